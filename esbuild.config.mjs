@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { build } from 'esbuild';
+
+const EXTENSION_DIR = 'dist/extension';
+
+const readJson = async (path) => JSON.parse(await readFile(path, 'utf8'));
+const { version } = await readJson('package.json');
+const sourceFiles = (await readdir('extension', { recursive: true })).map((file) =>
+  join('extension', file),
+);
+
+const forChrome = {
+  outdir: EXTENSION_DIR,
+  bundle: true,
+  minify: true,
+  target: 'chrome120',
+  logLevel: 'warning',
+};
+
+/** A page is a folder with `<name>.html`, which loads `<name>.js`, built from its `main.ts(x)`. */
+async function buildPages() {
+  const entryPoints = {};
+  for (const html of sourceFiles.filter((file) => file.endsWith('.html'))) {
+    const name = basename(html, '.html');
+    if (name !== basename(dirname(html))) continue;
+    entryPoints[name] = ['main.ts', 'main.tsx'].map((f) => join(dirname(html), f)).find(existsSync);
+    await cp(html, join(EXTENSION_DIR, basename(html)));
+  }
+  await build({
+    ...forChrome,
+    entryPoints,
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[hash]',
+  });
+}
+
+const buildWorker = () =>
+  build({
+    ...forChrome,
+    entryPoints: { background: 'extension/background/main.ts' },
+    format: 'esm',
+  });
+
+async function writeManifest() {
+  const manifest = { ...(await readJson('extension/manifest.json')), version };
+  await writeFile(join(EXTENSION_DIR, 'manifest.json'), JSON.stringify(manifest, null, 2));
+}
+
+/** Each folder keeps its own `strings.json`; Chrome wants them in one file. */
+async function writeMessages() {
+  const messages = {};
+  for (const file of sourceFiles.filter((path) => basename(path) === 'strings.json')) {
+    for (const [key, message] of Object.entries(await readJson(file))) {
+      if (key in messages) throw new Error(`The string "${key}" in ${file} is defined twice.`);
+      messages[key] = { message };
+    }
+  }
+  const localeDir = join(EXTENSION_DIR, '_locales/en');
+  await mkdir(localeDir, { recursive: true });
+  await writeFile(join(localeDir, 'messages.json'), JSON.stringify(messages));
+}
+
+/** Every bundle lies two folders below the package's root, as `scripts/host/` does. */
+const buildForNode = (outdir, entryPoints) =>
+  build({
+    entryPoints,
+    outdir,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    packages: 'external',
+    logLevel: 'warning',
+  });
+
+await rm('dist', { recursive: true, force: true });
+await mkdir(EXTENSION_DIR, { recursive: true });
+await Promise.all([
+  buildPages(),
+  buildWorker(),
+  writeManifest(),
+  writeMessages(),
+  cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
+  buildForNode('dist/dev', {}),
+]);

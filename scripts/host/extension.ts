@@ -1,0 +1,9 @@
+import { fileURLToPath } from 'node:url';
+
+/** The unpacked extension. The same relative path holds from the source and from each bundle. */
+export const EXTENSION_DIR = fileURLToPath(new URL('../../dist/extension', import.meta.url));
+
+/** Follows from the manifest's `key`, so stored footage outlives a move of the folder. */
+export const EXTENSION_ID = 'iaalccpobpfnjdegjemjlemhdkcodenp';
+
+export const extensionUrl = (path: string): string => `chrome-extension://${EXTENSION_ID}/${path}`;

@@ -1,0 +1,19 @@
+import { execSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { executablePath } from 'puppeteer';
+import { CHROMIUM_SETTING, findChromium, missingChromiumError } from '../host/chromium.ts';
+import { installWithApt } from './programs.ts';
+
+/** Makes sure that the launcher, here and in child processes, will find a browser. */
+export function ensureChromium(): void {
+  if (findChromium()) return;
+  if (!existsSync(executablePath())) {
+    if (installWithApt(['chromium', 'fonts-liberation'])) return;
+    try {
+      execSync('npx puppeteer browsers install chrome', { stdio: ['ignore', 2, 2] });
+    } catch {
+      throw missingChromiumError();
+    }
+  }
+  process.env[CHROMIUM_SETTING] = executablePath();
+}

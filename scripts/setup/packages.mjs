@@ -1,0 +1,10 @@
+// Runs before anything is installed, so it is plain JavaScript on Node's own modules.
+import { execSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+
+const modifiedAtMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+if (modifiedAtMs('node_modules/.package-lock.json') < modifiedAtMs('package-lock.json')) {
+  // To stderr, because the last line of stdout is the result of `npm start`.
+  execSync('npm ci --include=dev --ignore-scripts', { stdio: ['ignore', 2, 2] });
+}
