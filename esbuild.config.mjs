@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { buildViewerTemplate } from './scripts/build/viewer.mjs';
 
 const EXTENSION_DIR = 'dist/extension';
 
@@ -81,6 +82,7 @@ await mkdir(EXTENSION_DIR, { recursive: true });
 await Promise.all([
   buildPages(),
   buildWorker(),
+  buildViewerTemplate(forChrome),
   writeManifest(),
   writeMessages(),
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
