@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
+import { writeManagedSchema } from './scripts/build/policy.mjs';
 import { buildViewerTemplate } from './scripts/build/viewer.mjs';
 
 const EXTENSION_DIR = 'dist/extension';
@@ -17,6 +19,7 @@ const forChrome = {
   bundle: true,
   minify: true,
   target: 'chrome120',
+  plugins: [noteBundledPackages],
   logLevel: 'warning',
 };
 
@@ -85,6 +88,9 @@ await Promise.all([
   buildViewerTemplate(forChrome),
   writeManifest(),
   writeMessages(),
+  writeManagedSchema(EXTENSION_DIR),
+  cp('LICENSE', join(EXTENSION_DIR, 'LICENSE')),
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
   buildForNode('dist/dev', {}),
 ]);
+await writeNotices(EXTENSION_DIR);

@@ -1,0 +1,2 @@
+/** A page imports its styles, which the build writes beside its script. */
+declare module '*.css';
