@@ -1,0 +1,44 @@
+/** Secret wherever they stand in a name, once case and punctuation are gone. */
+const SECRET_PARTS = new RegExp(
+  [
+    'pass(?:word|wd|phrase|code)|secret|token|credential|authorization|bearer|signature|cookie',
+    '(?:api|access|private|auth|license|signing|encryption|subscription|session)key',
+    'sess(?:ion)?id|[cx]srf|jwt|saml(?:response|request)|codeverifier',
+    '(?:auth|verification|security|recovery)code|card(?:num|no$)|creditcard|ccnum',
+  ].join('|'),
+);
+
+/** Secret only as a name's last word: `api_key` and `userPin`, but not `keyword` or `spin`. */
+const SECRET_WORDS = new Set(
+  'key sid sig auth pwd pw pass pin otp totp cvv cvc ssn session nonce hmac'.split(' '),
+);
+
+const compact = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
+/** Both readings, as `userPin` has two words and `PiN` has one. */
+function lastWords(name: string): string[] {
+  const last = name.match(/[a-z]+/gi)?.at(-1) ?? '';
+  return [last, last.split(/(?<=[a-z])(?=[A-Z])/).at(-1) ?? ''].map((word) => word.toLowerCase());
+}
+
+const MAX_REMEMBERED_NAMES = 2000;
+
+/** `extraNames` are the user's own. They count wherever they stand in a name. */
+export function secretNameTest(extraNames: string[]): (name: string) => boolean {
+  const extras = extraNames.map(compact).filter(Boolean);
+  // A snapshot asks about the same few attribute names tens of thousands of times.
+  const verdicts = new Map<string, boolean>();
+  return (name) => {
+    let isSecret = verdicts.get(name);
+    if (isSecret === undefined) {
+      const letters = compact(name);
+      isSecret =
+        SECRET_PARTS.test(letters) ||
+        lastWords(name).some((word) => SECRET_WORDS.has(word)) ||
+        extras.some((extra) => letters.includes(extra));
+      if (verdicts.size >= MAX_REMEMBERED_NAMES) verdicts.clear();
+      verdicts.set(name, isSecret);
+    }
+    return isSecret;
+  };
+}

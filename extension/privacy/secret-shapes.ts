@@ -1,0 +1,43 @@
+/** Letters only, so that it is as valid in a URL as in prose. */
+export const REDACTED = 'REDACTED';
+
+// Every pattern here is bounded or consumes all that it scans, which keeps the time linear.
+
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,31}-----)?/g;
+const BASE64_JSON = /eyJ[\w-]{8,}(?:\.[\w-]*){0,4}/g;
+const AUTH_SCHEME = /\b(Bearer|Basic)( |%20|\+)([\w.~+/=-]{8,})/gi;
+const CARD =
+  /(?<![\w-]|\d\.)(?:[2-6]\d{12,18}|[2-6]\d{3}([ +-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w)/g;
+
+const VENDOR_KEY = new RegExp(
+  `\\b(?:${[
+    '[sr]k_(?:live|test)_\\w{8,}|whsec_\\w{16,}', // Stripe
+    'sk-[\\w-]{20,}', // OpenAI, Anthropic
+    'gh[pousr]_\\w{20,}|github_pat_\\w{20,}|glpat-[\\w-]{16,}|npm_\\w{30,}',
+    'xox[a-z]-[\\w-]{10,}', // Slack
+    '(?:AKIA|ASIA)[A-Z0-9]{16}\\b', // AWS
+    'AIza[\\w-]{30,}|ya29\\.[\\w-]{20,}', // Google
+  ].join('|')})`,
+  'g',
+);
+
+function passesLuhn(number: string): boolean {
+  const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
+  const weigh = (digit: number, index: number): number =>
+    index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0);
+  return digits.reduce((sum, digit, index) => sum + weigh(digit, index), 0) % 10 === 0;
+}
+
+/** Tells "Basic information" from credentials. */
+const isPlainWord = (text: string): boolean => /^[A-Za-z][a-z-]{0,18}\.?$/.test(text);
+
+/** Redacts what is a secret by its look alone. */
+export const redactShapes = (text: string): string =>
+  text
+    .replace(PRIVATE_KEY, REDACTED)
+    .replace(BASE64_JSON, (found) => (found.split('.').length >= 3 ? REDACTED : found))
+    .replace(AUTH_SCHEME, (found, scheme, space, value) =>
+      isPlainWord(value) ? found : `${scheme}${space}${REDACTED}`,
+    )
+    .replace(VENDOR_KEY, REDACTED)
+    .replace(CARD, (found) => (passesLuhn(found) ? REDACTED : found));

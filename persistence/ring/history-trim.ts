@@ -1,0 +1,85 @@
+export const HISTORY_MS = 5 * 60_000;
+
+const KB = 1000;
+
+/** In characters of JSON. Each kind has room of its own, so that noise pushes out only noise. */
+export const HISTORY_CAPS = {
+  steps: 500 * KB,
+  /** Uncaught errors and rejections. */
+  errors: 1000 * KB,
+  /** Failed resources and CSP violations. */
+  violations: 250 * KB,
+  consoleErrors: 1000 * KB,
+  console: 500 * KB,
+  requests: 1000 * KB,
+  failedRequests: 500 * KB,
+  replay: 6000 * KB,
+  /** What was not captured, and when. */
+  notes: 50 * KB,
+  /** Notes that hold for the whole recording. */
+  lastingNotes: 10 * KB,
+} as const;
+
+export type HistoryKind = keyof typeof HISTORY_CAPS;
+
+export interface BatchLabel {
+  kind: HistoryKind;
+  /** The time of its newest item. */
+  endMs: number;
+  size: number;
+  /** Each tab has a replay of its own. */
+  tabId?: number;
+  /** Whether a replay can begin here. */
+  startsWithSnapshot?: boolean;
+}
+
+/** Batches that are kept or dropped together: a snapshot and its changes, or any other one alone. */
+interface Unit<Label> {
+  batches: Label[];
+  size: number;
+  /** Until when it is of use. A snapshot shows its tab until that tab's next one. */
+  neededUntilMs: number;
+}
+
+function toUnits<Label extends BatchLabel>(labels: Label[]): Unit<Label>[] {
+  const units: Unit<Label>[] = [];
+  const openReplays = new Map<number | undefined, Unit<Label>>();
+  for (const label of labels) {
+    const open = label.kind === 'replay' ? openReplays.get(label.tabId) : undefined;
+    if (open && !label.startsWithSnapshot) {
+      open.batches.push(label);
+      open.size += label.size;
+      continue;
+    }
+    if (open) open.neededUntilMs = label.endMs;
+    const unit = { batches: [label], size: label.size, neededUntilMs: label.endMs };
+    if (label.startsWithSnapshot) openReplays.set(label.tabId, unit);
+    if (label.startsWithSnapshot || label.kind === 'lastingNotes') unit.neededUntilMs = Infinity;
+    units.push(unit);
+  }
+  return units;
+}
+
+/**
+ * Says which batches go, given all of a recording's in the order in which they were stored. Time is
+ * counted back from the last one stored. A kind's newest unit stays, even if it is over the cap.
+ */
+export function planTrim<Label extends BatchLabel>(
+  labels: Label[],
+): { expired: Label[]; overflowing: Label[] } {
+  const cutoffMs = (labels.at(-1)?.endMs ?? 0) - HISTORY_MS;
+  const expired: Label[][] = [];
+  const overflowing: Label[][] = [];
+  for (const [kind, cap] of Object.entries(HISTORY_CAPS)) {
+    let size = 0;
+    for (const unit of toUnits(labels.filter((label) => label.kind === kind)).reverse()) {
+      if (unit.neededUntilMs < cutoffMs) {
+        expired.push(unit.batches);
+        continue;
+      }
+      if (size > 0 && size + unit.size > cap) overflowing.push(unit.batches);
+      size += unit.size;
+    }
+  }
+  return { expired: expired.flat(), overflowing: overflowing.flat() };
+}
