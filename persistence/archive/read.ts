@@ -81,14 +81,15 @@ async function parseMeta(file: Blob | undefined): Promise<Meta> {
 
 /**
  * Throws where the zip as a whole cannot be read. A bad file or record within it costs only itself,
- * and is named in `meta.warnings`.
+ * and is named in `damage`.
  */
-export async function readArchive(zip: Blob): Promise<ArchiveContents> {
-  const files = await unzip(zip);
+export async function readArchive(zip: Blob): Promise<ArchiveContents & { damage: string[] }> {
+  const damage: string[] = [];
+  const warn = (what: string): undefined => void damage.push(what);
+  const files = await unzip(zip, warn);
   const root = findRoot(files);
   const read: Unzipped['read'] = (path, type) => files.read(root + path, type);
   const meta = await parseMeta(await read(PATHS.meta));
-  const warn = (warning: string): undefined => void meta.warnings.push(warning);
 
   async function readList<Item>(
     path: string,
@@ -97,7 +98,10 @@ export async function readArchive(zip: Blob): Promise<ArchiveContents> {
   ): Promise<Item[]> {
     const file = await read(path);
     const list = v.safeParse(listSchema, file && (await parseJson(file)));
-    if (!list.success) return warn(`${path} is ${file ? 'damaged' : 'missing'}.`) ?? [];
+    if (!list.success) {
+      warn(file ? `${path} could not be read.` : `${path} is missing.`);
+      return [];
+    }
     const items = list.output.filter((item): item is Item => v.is(itemSchema, item));
     const lost = list.output.length - items.length;
     if (lost > 0) warn(`${lost} of the records in ${path} could not be read.`);
@@ -124,5 +128,5 @@ export async function readArchive(zip: Blob): Promise<ArchiveContents> {
   if (!video) meta.video = null;
   if (!earlierVideo) delete meta.earlierVideo;
   const screenshot = await read(PATHS.screenshot, 'image/png');
-  return { meta, events, requests, replays, video, earlierVideo, screenshot };
+  return { meta, events, requests, replays, video, earlierVideo, screenshot, damage };
 }

@@ -11,7 +11,21 @@ declare module 'jszip' {
   interface JSZipObject {
     /** Documented, but missing from the library's types. */
     internalStream(type: 'uint8array'): JSZip.JSZipStreamHelper<Uint8Array<ArrayBuffer>>;
+    /** The library's own check unpacks every file with no limit, so the checksum is read here. */
+    _data: { crc32?: number };
   }
+}
+
+const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte;
+  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
+  return crc;
+});
+
+function extendCrc(previous: number, bytes: Uint8Array): number {
+  let crc = ~previous;
+  for (const byte of bytes) crc = (CRC_TABLE[(crc ^ byte) & 0xff] as number) ^ (crc >>> 8);
+  return ~crc;
 }
 
 export interface Unzipped {
@@ -38,8 +52,11 @@ async function load(zip: Blob): Promise<JSZip> {
   }
 }
 
-/** Unpacks files on demand, and counts their real bytes: the sizes that a zip declares can lie. */
-export async function unzip(zip: Blob): Promise<Unzipped> {
+/**
+ * Unpacks files on demand, and counts their real bytes: the sizes that a zip declares can lie.
+ * Of a damaged file it gives what it could unpack.
+ */
+export async function unzip(zip: Blob, onDamage: (what: string) => void): Promise<Unzipped> {
   const entries = new Map(
     Object.values((await load(zip)).files)
       .map((entry) => [entry.name.replaceAll('\\', '/'), entry] as const)
@@ -50,6 +67,12 @@ export async function unzip(zip: Blob): Promise<Unzipped> {
   const inflate = (entry: JSZip.JSZipObject, type?: string): Promise<Blob> =>
     new Promise((resolve, reject) => {
       const chunks: Uint8Array<ArrayBuffer>[] = [];
+      const finish = (): void => {
+        if (chunks.reduce(extendCrc, 0) !== (entry._data.crc32 ?? 0)) {
+          onDamage(`${entry.name} is damaged: its checksum does not match.`);
+        }
+        resolve(new Blob(chunks, { type }));
+      };
       const stream = entry.internalStream('uint8array');
       stream.on('data', (chunk) => {
         allowedBytes -= chunk.length;
@@ -58,11 +81,7 @@ export async function unzip(zip: Blob): Promise<Unzipped> {
         const limit = `more than ${MAX_GROWTH_BYTES / MB} MB beyond its own size`;
         reject(new Error(`The zip is too large: it unpacks to ${limit}.`));
       });
-      stream.on('error', (cause) =>
-        reject(new Error(`The zip is damaged: ${entry.name} cannot be unpacked.`, { cause })),
-      );
-      stream.on('end', () => resolve(new Blob(chunks, { type })));
-      stream.resume();
+      stream.on('error', finish).on('end', finish).resume();
     });
 
   return {
