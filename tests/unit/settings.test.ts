@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import * as v from 'valibot';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
+  loadSettings,
   MAX_ENTRY_LENGTH,
   MAX_LIST_ENTRIES,
   readSetting,
@@ -127,4 +128,20 @@ test('the schema for administrators has every setting, with its limits', () => {
     quality: { type: 'string', enum: ['light', 'standard', 'smooth'] },
     blockedSites: { type: 'array', items: { type: 'string' } },
   });
+});
+
+test('the last policy holds while managed storage is silent, and is then brought up to date', async () => {
+  const local = { windowSeconds: 45, lastPolicy: { windowSeconds: 90 } };
+  let answer;
+  const policy = new Promise((resolve) => (answer = resolve));
+  vi.stubGlobal('chrome', {
+    storage: {
+      local: { get: async () => local, set: async (values) => Object.assign(local, values) },
+      managed: { get: () => policy },
+    },
+  });
+  expect(await loadSettings()).toMatchObject({ windowSeconds: 90 });
+  answer({ windowSeconds: 20 });
+  await expect.poll(() => local.lastPolicy).toEqual({ windowSeconds: 20 });
+  expect(await loadSettings()).toMatchObject({ windowSeconds: 20 });
 });
