@@ -19,6 +19,7 @@ const forChrome = {
   bundle: true,
   minify: true,
   target: 'chrome120',
+  loader: { '.svg': 'dataurl' },
   plugins: [noteBundledPackages],
   logLevel: 'warning',
 };
