@@ -20,7 +20,7 @@ const policyFor = (script) =>
 export async function buildViewerTemplate(options) {
   const { outputFiles } = await build({
     ...options,
-    entryPoints: ['extension/viewer/standalone.tsx', 'extension/viewer/viewer.css'],
+    entryPoints: ['extension/viewer/standalone.tsx'],
     format: 'esm',
     write: false,
   });

@@ -1,0 +1,72 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Frame } from './frame.tsx';
+import { usePlayer } from './hooks.ts';
+import type { Player } from './player.ts';
+import { t } from './translate.ts';
+import type { ViewOf } from './views.ts';
+
+interface Props<Kind> {
+  player: Player;
+  view: ViewOf<Kind>;
+  onError(): void;
+  children: ComponentChildren;
+}
+
+export function Video({ player, view, onError, children }: Props<'video'>): VNode {
+  const ref = useRef<HTMLVideoElement>(null);
+  const isInGap = usePlayer(player, ({ timeMs }) =>
+    view.video.gaps.some(({ startMs, durationMs }) => {
+      const intoGapMs = timeMs - view.startMs - startMs;
+      return intoGapMs >= 0 && intoGapMs < durationMs;
+    }),
+  );
+
+  useLayoutEffect(() => {
+    const video = ref.current;
+    if (!video) return;
+    return player.attach({
+      cue({ timeMs, isPlaying, speed, isMuted }) {
+        video.currentTime = (timeMs - view.startMs) / 1000;
+        video.playbackRate = speed;
+        video.muted = isMuted;
+        // A pause rejects the play before it; a real failure raises the error event.
+        if (isPlaying) video.play().catch(() => undefined);
+        else video.pause();
+      },
+      readTimeMs: () => (video.ended ? view.endMs : view.startMs + video.currentTime * 1000),
+    });
+  }, [player, view]);
+
+  return (
+    <Frame size={view.video}>
+      {/* biome-ignore lint/a11y/useMediaCaption: the list beside it is the transcript. */}
+      <video
+        ref={ref}
+        src={view.url}
+        preload="auto"
+        onError={onError}
+        onClick={() => player.toggle()}
+      />
+      {isInGap && <span class="badge warning in-gap">{t('viewerGap')}</span>}
+      {children}
+    </Frame>
+  );
+}
+
+export function Screenshot({ view, onError, children }: Props<'screenshot'>): VNode {
+  const [size, setSize] = useState({ width: 16, height: 9 });
+  return (
+    <Frame size={size}>
+      <img
+        src={view.url}
+        alt={view.label}
+        onError={onError}
+        onLoad={({ currentTarget: image }) =>
+          setSize({ width: image.naturalWidth, height: image.naturalHeight })
+        }
+      />
+      {children}
+    </Frame>
+  );
+}
