@@ -1,6 +1,6 @@
 import type { DBSchema, IDBPDatabase, IDBPTransaction, StoreNames } from 'idb';
 import type { Environment, Meta, Source } from '../archive/meta.ts';
-import type { HistoryBatch } from './history.ts';
+import type { HistoryBatch, HistoryKey } from './history.ts';
 
 /** Why capture ended without the user's asking. */
 export type Interruption =
@@ -22,6 +22,7 @@ export type PageInfo = Meta['page'] & { viewport: Meta['viewport'] };
 export interface Recording {
   id: string;
   source: Source;
+  startedAtMs: number;
   windowMs: number;
   page: PageInfo;
   environment: Environment;
@@ -29,18 +30,22 @@ export interface Recording {
   ending?: Ending;
 }
 
-/** A stretch of video: a slice of the open segment, or a whole segment. Times are wall-clock. */
-export interface Footage {
-  recordingId: string;
-  /** Rises with each segment of a recording. Order never depends on the clock, which can jump. */
+/** Where a segment lies in its recording. Times are wall-clock. */
+export interface Span {
+  /** Rises with each segment. Order never depends on the clock, which can jump. */
   segmentNumber: number;
-  /** When the segment began. */
   startMs: number;
   /** Frames past this time are never used. */
   endMs: number;
+}
+
+/** A segment: a whole one, or as much of one as its slices hold. */
+export interface Footage extends Span {
+  recordingId: string;
   blob: Blob;
 }
 
+/** Its span runs from the start of its segment to its own arrival. */
 export interface Slice extends Footage {
   sliceNumber: number;
 }
@@ -75,15 +80,33 @@ export interface ReportSource {
   screenshot?: Blob;
 }
 
+export interface StoredArchive {
+  zip: Blob;
+  screenshot?: Blob;
+}
+
+/**
+ * The span is in the key so that trimming and status read keys alone. Reading a value opens its
+ * Blob, whose file then stays on disk until the reader's next garbage collection.
+ */
+export type FootageKey = [
+  recordingId: string,
+  segmentNumber: number,
+  startMs: number,
+  endMs: number,
+  sliceNumber?: number,
+];
+
 export interface RingSchema extends DBSchema {
+  /** Holds one recording at most: the first slice of the next replaces it. */
   recordings: { key: string; value: Recording };
-  slices: { key: [string, number, number]; value: Slice };
-  segments: { key: [string, number]; value: Footage };
-  history: { key: number; value: HistoryBatch; indexes: { recordingId: string } };
+  slices: { key: FootageKey & IDBValidKey; value: Slice };
+  segments: { key: FootageKey & IDBValidKey; value: Footage };
+  history: { key: HistoryKey; value: HistoryBatch };
   reports: { key: string; value: Report };
   /** Keyed by the report's id, as are `archives`. */
   reportSources: { key: string; value: ReportSource };
-  archives: { key: string; value: Blob };
+  archives: { key: string; value: StoredArchive };
 }
 
 export type Database = IDBPDatabase<RingSchema>;
@@ -98,13 +121,10 @@ export type Transaction<Mode extends IDBTransactionMode = 'readwrite'> = IDBPTra
 export const MIGRATIONS: ((database: Database) => void)[] = [
   (database) => {
     database.createObjectStore('recordings', { keyPath: 'id' });
-    database.createObjectStore('slices', {
-      keyPath: ['recordingId', 'segmentNumber', 'sliceNumber'],
-    });
-    database.createObjectStore('segments', { keyPath: ['recordingId', 'segmentNumber'] });
-    database
-      .createObjectStore('history', { autoIncrement: true })
-      .createIndex('recordingId', 'recordingId');
+    const footageKey = ['recordingId', 'segmentNumber', 'startMs', 'endMs'];
+    database.createObjectStore('slices', { keyPath: [...footageKey, 'sliceNumber'] });
+    database.createObjectStore('segments', { keyPath: footageKey });
+    database.createObjectStore('history');
     database.createObjectStore('reports', { keyPath: 'id' });
     database.createObjectStore('reportSources');
     database.createObjectStore('archives');

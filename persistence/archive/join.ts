@@ -1,0 +1,98 @@
+import {
+  BufferTarget,
+  EncodedAudioPacketSource,
+  type EncodedPacket,
+  EncodedVideoPacketSource,
+  Output,
+  WebMOutputFormat,
+} from 'mediabunny';
+import type { Placed } from '../ring/timeline.ts';
+import type { Demuxed } from './demux.ts';
+import type { VideoMeta } from './meta.ts';
+
+/** A still page gives a frame a second, and the muxer holds one back. Longer is a fault. */
+const MAX_FRAME_INTERVAL_MS = 2500;
+
+export interface JoinedVideo {
+  blob: Blob;
+  meta: Omit<VideoMeta, 'path'>;
+}
+
+interface Timed {
+  packet: EncodedPacket;
+  atMs: number;
+  from: Placed<Demuxed>;
+}
+
+/** Puts a track's packets on the wall clock, less those that the next segment repeats. */
+function onWallClock(run: Placed<Demuxed>[], kind: 'video' | 'audio'): Timed[] {
+  return run.flatMap((from) =>
+    (from.segment[kind]?.packets ?? [])
+      .map((packet) => ({ packet, from, atMs: from.startMs + Math.round(packet.timestamp * 1000) }))
+      .filter(({ atMs }) => atMs < from.endMs),
+  );
+}
+
+function findGaps(frames: Timed[], startMs: number, endMs: number): VideoMeta['gaps'] {
+  return frames.flatMap((frame, index) => {
+    const next = frames[index + 1];
+    const durationMs = (next?.atMs ?? endMs) - frame.atMs;
+    const captureBroke = next && next.from !== frame.from && next.from.startMs > frame.from.endMs;
+    const isGap = captureBroke || durationMs > MAX_FRAME_INTERVAL_MS;
+    return isGap ? [{ startMs: frame.atMs - startMs, durationMs }] : [];
+  });
+}
+
+/**
+ * Joins a run of segments packet by packet, from the latest keyframe that still covers the window.
+ * Nothing is decoded. Gives nothing where the run has no frame.
+ */
+export async function joinRun(
+  run: Placed<Demuxed>[],
+  windowMs: number,
+): Promise<JoinedVideo | undefined> {
+  const endMs = run.at(-1)?.endMs ?? 0;
+  const allFrames = onWallClock(run, 'video');
+  const firstIndex = allFrames.findLastIndex(
+    ({ packet, atMs }) => packet.type === 'key' && atMs <= endMs - windowMs,
+  );
+  const frames = allFrames.slice(Math.max(0, firstIndex));
+  const first = frames[0];
+  if (!first) return undefined;
+
+  const { video, audio } = first.from.segment;
+  const startMs = first.atMs;
+  const target = new BufferTarget();
+  const output = new Output({ format: new WebMOutputFormat(), target });
+  const videoSource = new EncodedVideoPacketSource(video.codec);
+  const audioSource = audio && new EncodedAudioPacketSource(audio.codec);
+  output.addVideoTrack(videoSource);
+  if (audioSource) output.addAudioTrack(audioSource);
+  await output.start();
+
+  const toSeconds = (atMs: number): number => (atMs - startMs) / 1000;
+  for (const [index, { packet, atMs }] of frames.entries()) {
+    const duration = ((frames[index + 1]?.atMs ?? endMs) - atMs) / 1000;
+    const moved = packet.clone({ timestamp: toSeconds(atMs), duration });
+    await videoSource.add(moved, { decoderConfig: video.decoderConfig });
+  }
+  for (const { packet, atMs } of onWallClock(run, 'audio')) {
+    if (atMs < startMs) continue;
+    const moved = packet.clone({ timestamp: toSeconds(atMs) });
+    await audioSource?.add(moved, { decoderConfig: audio?.decoderConfig });
+  }
+  await output.finalize();
+
+  return {
+    blob: new Blob([target.buffer ?? ''], { type: 'video/webm' }),
+    meta: {
+      startedAt: new Date(startMs).toISOString(),
+      durationMs: endMs - startMs,
+      width: video.decoderConfig.codedWidth ?? 0,
+      height: video.decoderConfig.codedHeight ?? 0,
+      codec: video.codec,
+      hasAudio: audio !== undefined,
+      gaps: findGaps(frames, startMs, endMs),
+    },
+  };
+}
