@@ -39,6 +39,8 @@ export interface Status {
     url: string;
     lastFrameAtMs: number;
     isConcealed: boolean;
+    /** The report that holds its footage, once it was interrupted. */
+    reportId?: string;
   };
   interruption?: Interruption;
   /** Reports that have not reached the Downloads folder, newest first. */

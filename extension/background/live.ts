@@ -15,8 +15,8 @@ export interface Live {
   recording: Recording;
   /** The recorded tab. With the screen as source there is none. */
   tabId?: number;
-  /** When the recorder was last respawned, for backing off. */
-  respawnsAtMs: number[];
+  /** The latest respawn, and how many in a row have come to nothing. */
+  respawn?: { atMs: number; streak: number };
 }
 
 export async function readLive(): Promise<Live | undefined> {

@@ -1,0 +1,46 @@
+import { messageOf } from '../../persistence/errors.ts';
+import type { CaptureOptions } from '../recorder-protocol.ts';
+import { loadSettings, type Settings } from '../settings.ts';
+import { t } from './text.ts';
+import { measureViewport, showsBlockedSite } from './view.ts';
+
+type Quality = Pick<CaptureOptions, 'width' | 'height' | 'framesPerSecond' | 'bitsPerSecond'>;
+type Size = Pick<Quality, 'width' | 'height'>;
+
+const QUALITIES: Record<Settings['quality'], Quality> = {
+  light: { width: 1280, height: 720, framesPerSecond: 10, bitsPerSecond: 1_000_000 },
+  standard: { width: 1920, height: 1080, framesPerSecond: 15, bitsPerSecond: 1_800_000 },
+  smooth: { width: 1920, height: 1080, framesPerSecond: 30, bitsPerSecond: 3_500_000 },
+};
+
+/** Keeps the shape, so there are no bars, and never scales up. Encoders want even sides. */
+export function fitWithin(size: Size, limit: Size): Size {
+  const scale = Math.min(1, limit.width / size.width, limit.height / size.height);
+  const even = (pixels: number): number =>
+    Math.max(2, Math.floor(Math.round(pixels * scale) / 2) * 2);
+  return { width: even(size.width), height: even(size.height) };
+}
+
+function explainRefusal(error: unknown, { url = '' }: chrome.tabs.Tab): string {
+  const message = messageOf(error);
+  if (message.includes('active stream')) return t('errorTabBusy');
+  if (!message.includes('not been invoked')) return t('errorCaptureRefused', message);
+  return /^(https?|file|about):/.test(url) ? t('errorNoGrant') : t('errorBrowserPage');
+}
+
+/** For a tab, or with none for the screen. Throws, naming the cause, where Chrome refuses the tab. */
+export async function prepareCapture(tab: chrome.tabs.Tab | undefined): Promise<CaptureOptions> {
+  const { quality, tabAudio, blockedSites } = await loadSettings();
+  const limit = QUALITIES[quality];
+  const isConcealed = await showsBlockedSite(tab?.id, blockedSites);
+  if (!tab) return { ...limit, hasAudio: false, isConcealed };
+
+  const [streamId, { width, height, devicePixelRatio }] = await Promise.all([
+    chrome.tabCapture.getMediaStreamId({ targetTabId: tab.id }).catch((error: unknown) => {
+      throw new Error(explainRefusal(error, tab));
+    }),
+    measureViewport(tab),
+  ]);
+  const pixels = { width: width * devicePixelRatio, height: height * devicePixelRatio };
+  return { ...limit, ...fitWithin(pixels, limit), streamId, hasAudio: tabAudio, isConcealed };
+}

@@ -1,0 +1,104 @@
+import { readRecording, updateRecording } from '../../persistence/ring/recordings.ts';
+import { isBlockedUrl } from '../privacy/blocked-sites.ts';
+import { loadSettings } from '../settings.ts';
+import { showRecordingBadge } from './badge.ts';
+import { type Live, readLive } from './live.ts';
+import { askRecorder } from './recorder.ts';
+import {
+  findActiveTab,
+  findTab,
+  measureViewport,
+  namePage,
+  showsBlockedSite,
+  tabsInView,
+} from './view.ts';
+
+/** Keeps the blackout, the badge and the stored page in step with what is in view. */
+
+/** How far a blackout reaches back, to cover the time that its event took to get here. */
+const CONCEAL_LEAD_MS = 500;
+
+const tabOf = ({ tabId }: Live): Promise<chrome.tabs.Tab | undefined> =>
+  tabId === undefined ? findActiveTab() : findTab(tabId);
+
+async function storePage(live: Live, { withViewport }: { withViewport: boolean }): Promise<void> {
+  const [tab, stored, settings] = await Promise.all([tabOf(live), readRecording(), loadSettings()]);
+  if (!tab || stored?.id !== live.recording.id) return;
+  const name = namePage(tab, settings);
+  if (!withViewport && name.url === stored.page.url && name.title === stored.page.title) return;
+  const viewport = withViewport ? await measureViewport(tab) : stored.page.viewport;
+  await updateRecording(stored.id, { page: { ...name, viewport } });
+}
+
+export const storePageForSave = (live: Live): Promise<void> =>
+  storePage(live, { withViewport: true });
+
+export async function syncConcealment(live: Live, changedAtMs = Date.now()): Promise<boolean> {
+  const { blockedSites } = await loadSettings();
+  const isBlocked = await showsBlockedSite(live.tabId, blockedSites);
+  await (isBlocked ? askRecorder('conceal', changedAtMs - CONCEAL_LEAD_MS) : askRecorder('reveal'));
+  return isBlocked;
+}
+
+let following: Promise<void> = Promise.resolve();
+
+/** One at a time, so that an older look at the tabs never overrules a newer one. */
+function follow(work: (live: Live) => Promise<void>): Promise<void> {
+  following = following
+    .then(async () => {
+      const live = await readLive();
+      if (live?.phase === 'recording') await work(live);
+    })
+    .catch(console.warn);
+  return following;
+}
+
+async function catchUp(live: Live, changedAtMs: number): Promise<void> {
+  await showRecordingBadge(live.tabId, await syncConcealment(live, changedAtMs));
+  await storePage(live, { withViewport: false });
+}
+
+export function followView(): Promise<void> {
+  const nowMs = Date.now();
+  return follow((live) => catchUp(live, nowMs));
+}
+
+const concerns = (live: Live, tabId: number): boolean => (live.tabId ?? tabId) === tabId;
+
+/** Goes by the event's own address and time: the page may be gone by the time we look. */
+function onNavigation({
+  tabId,
+  url,
+  timeStamp,
+}: {
+  tabId: number;
+  url: string;
+  timeStamp: number;
+}): void {
+  void follow(async (live) => {
+    const { blockedSites } = await loadSettings();
+    if (blockedSites.length === 0 || !concerns(live, tabId)) return;
+    const isInView = (await tabsInView(live.tabId)).some((tab) => tab.id === tabId);
+    if (isInView && isBlockedUrl(url, blockedSites)) {
+      await askRecorder('conceal', Math.floor(timeStamp) - CONCEAL_LEAD_MS);
+    }
+    await catchUp(live, Math.floor(timeStamp));
+  });
+}
+
+function onTabUpdated(tabId: number): void {
+  const nowMs = Date.now();
+  void follow(async (live) => (concerns(live, tabId) ? catchUp(live, nowMs) : undefined));
+}
+
+const onTabActivated = (): void => void followView();
+
+/** A listener wakes the worker, so these are there only while something is recorded. */
+export function listenToView(isListening: boolean): void {
+  const method = isListening ? 'addListener' : 'removeListener';
+  chrome.webNavigation.onBeforeNavigate[method](onNavigation);
+  chrome.webNavigation.onCommitted[method](onNavigation);
+  chrome.tabs.onUpdated[method](onTabUpdated);
+  chrome.tabs.onActivated[method](onTabActivated);
+  chrome.windows.onFocusChanged[method](onTabActivated);
+}

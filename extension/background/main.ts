@@ -1,0 +1,38 @@
+import { isFromExtension, toAnswer } from '../protocol.ts';
+import { RECORDER_PORT, type RecorderSignal } from '../recorder-protocol.ts';
+import { holdsSettings } from '../settings.ts';
+import { onNotificationButton, onNotificationClick, onShortcut } from './controls.ts';
+import { listenWhileLive, reconcile } from './reconcile.ts';
+import { handleRequest } from './requests.ts';
+import { listenForInstall } from './welcome.ts';
+
+// The event that woke the worker reaches only the listeners that this first pass adds.
+
+const onChange = (): void => void reconcile();
+
+chrome.runtime.onMessage.addListener((message: unknown, sender, respond) => {
+  if (!isFromExtension(sender)) return false;
+  void toAnswer(() => handleRequest(message)).then(respond);
+  return true;
+});
+
+chrome.runtime.onConnect.addListener((port) => {
+  if (port.name !== RECORDER_PORT || !isFromExtension(port.sender ?? {})) return;
+  port.onMessage.addListener((signal: RecorderSignal) => signal === 'changed' && onChange());
+  port.onDisconnect.addListener(onChange);
+});
+
+chrome.commands.onCommand.addListener(onShortcut);
+chrome.notifications.onButtonClicked.addListener(onNotificationButton);
+chrome.notifications.onClicked.addListener(onNotificationClick);
+
+chrome.runtime.onStartup.addListener(onChange);
+chrome.alarms.onAlarm.addListener(onChange);
+chrome.tabCapture.onStatusChanged.addListener(onChange);
+chrome.downloads.onChanged.addListener(({ state }) => state && onChange());
+chrome.storage.onChanged.addListener((_changes, area) => holdsSettings(area) && onChange());
+
+listenForInstall();
+// The reconcile takes these off again unless something is being recorded.
+listenWhileLive(true);
+onChange();

@@ -1,0 +1,62 @@
+import type { PageInfo } from '../../persistence/ring/schema.ts';
+import { isBlockedUrl } from '../privacy/blocked-sites.ts';
+import { createRedactor } from '../privacy/redact.ts';
+import type { Settings } from '../settings.ts';
+import { within } from './deadline.ts';
+import { t } from './text.ts';
+
+/** What a capture shows. It is of one tab, or with no `tabId` of the screen. */
+
+const PAGE_ANSWER_MS = 150;
+const TITLE_MAX_CHARS = 300;
+
+export const findTab = (tabId: number): Promise<chrome.tabs.Tab | undefined> =>
+  chrome.tabs.get(tabId).catch(() => undefined);
+
+export async function findActiveTab(): Promise<chrome.tabs.Tab | undefined> {
+  const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  return tab;
+}
+
+/** The shared screen or window is not known, so every window's front tab counts as in view. */
+export async function tabsInView(tabId: number | undefined): Promise<chrome.tabs.Tab[]> {
+  if (tabId === undefined) return chrome.tabs.query({ active: true });
+  const tab = await findTab(tabId);
+  return tab ? [tab] : [];
+}
+
+export async function showsBlockedSite(
+  tabId: number | undefined,
+  blockedSites: string[],
+): Promise<boolean> {
+  if (blockedSites.length === 0) return false;
+  for (const { id = -1, url, pendingUrl } of await tabsInView(tabId)) {
+    const frames = (await chrome.webNavigation.getAllFrames({ tabId: id })) ?? [];
+    const urls = [url, pendingUrl, ...frames.map((frame) => frame.url)];
+    if (urls.some((candidate) => candidate && isBlockedUrl(candidate, blockedSites))) return true;
+  }
+  return false;
+}
+
+/** Asks the page for its pixel ratio, which follows both the monitor and the zoom. */
+export async function measureViewport(
+  tab: chrome.tabs.Tab,
+): Promise<NonNullable<PageInfo['viewport']>> {
+  const probe = chrome.scripting.executeScript({
+    target: { tabId: tab.id ?? -1 },
+    injectImmediately: true,
+    func: () => ({ width: innerWidth, height: innerHeight, devicePixelRatio }),
+  });
+  const [answer] = await within(PAGE_ANSWER_MS, probe).catch(() => []);
+  return answer?.result ?? { width: tab.width ?? 0, height: tab.height ?? 0, devicePixelRatio: 1 };
+}
+
+/** The address and title of the page in view, fit to store. */
+export function namePage(
+  { url = '', title = '' }: chrome.tabs.Tab,
+  { blockedSites, redactNames }: Settings,
+): Omit<PageInfo, 'viewport'> {
+  if (isBlockedUrl(url, blockedSites)) return { url: '', title: t('blockedPageTitle') };
+  const redactor = createRedactor(redactNames);
+  return { url: redactor.url(url), title: redactor.text(title).slice(0, TITLE_MAX_CHARS) };
+}

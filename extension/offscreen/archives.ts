@@ -1,0 +1,34 @@
+import { BlobSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
+import { type BuildTools, buildArchive, ensureArchive } from '../../persistence/archive/build.ts';
+import { peekReport, type SaveRequest } from '../../persistence/ring/pin.ts';
+import type { Report } from '../../persistence/ring/schema.ts';
+import { loadViewerTemplate } from '../viewer-template.ts';
+import { toPngUrl } from './screenshot.ts';
+
+/** A service worker has no video decoder, so a report without a screenshot is built here. */
+async function lastFrameOf(video: Blob): Promise<Blob> {
+  const input = new Input({ source: new BlobSource(video), formats: [WEBM] });
+  const track = await input.getPrimaryVideoTrack();
+  const sample = track && (await new VideoSampleSink(track).getSample(Number.POSITIVE_INFINITY));
+  if (!sample) throw new Error('The last frame could not be decoded.');
+  const frame = await createImageBitmap(sample.toCanvasImageSource());
+  sample.close();
+  return (await fetch(toPngUrl(frame))).blob();
+}
+
+const loadTools = async (): Promise<BuildTools> => ({
+  viewerTemplate: await loadViewerTemplate(),
+  lastFrameOf,
+});
+
+export const archiveOfReport = async (reportId: string): Promise<Blob> =>
+  ensureArchive(reportId, await loadTools());
+
+export async function archiveOfRing(
+  reason: Report['reason'],
+  request: SaveRequest,
+): Promise<{ zip: Blob; report: Report }> {
+  const taken = await peekReport(reason, request);
+  const { zip } = await buildArchive(taken, await loadTools());
+  return { zip, report: taken.report };
+}

@@ -1,0 +1,60 @@
+const CHECK_MS = 1000;
+const NO_SLICE_MS = 5000;
+/** Also the most footage that can wait in memory, beside the open segment. */
+const NOTHING_STORED_MS = 10_000;
+const CLOCK_SLACK_MS = 250;
+
+export interface Alarms {
+  /** The machine slept or the clock was set. `lastGoodMs` is the last time seen before that. */
+  onJump(lastGoodMs: number): void;
+  onNoSlice(): void;
+  onNothingStored(): void;
+}
+
+/** Watches that time runs evenly, that slices arrive, and that they reach the disk. */
+export class Watchdog {
+  private wallMs = Date.now();
+  private tickMs = performance.now();
+  private sliceTickMs = this.tickMs;
+  /** When the oldest slice that is not yet stored arrived. */
+  private unstoredTickMs?: number;
+
+  constructor(
+    private readonly alarms: Alarms,
+    signal: AbortSignal,
+  ) {
+    const timer = setInterval(() => this.check(), CHECK_MS);
+    signal.addEventListener('abort', () => clearInterval(timer));
+  }
+
+  noteSlice(): void {
+    this.checkClock();
+    this.sliceTickMs = this.tickMs;
+    this.unstoredTickMs ??= this.tickMs;
+  }
+
+  noteStored(): void {
+    this.unstoredTickMs = undefined;
+  }
+
+  /** In sleep the monotonic clock stands still on some systems and runs on in others. */
+  checkClock(): void {
+    const { wallMs, tickMs } = this;
+    this.wallMs = Date.now();
+    this.tickMs = performance.now();
+    const elapsedMs = this.tickMs - tickMs;
+    const driftMs = Math.abs(this.wallMs - wallMs - elapsedMs);
+    if (driftMs < CLOCK_SLACK_MS && elapsedMs < NO_SLICE_MS) return;
+    this.sliceTickMs = this.tickMs;
+    this.unstoredTickMs = undefined;
+    this.alarms.onJump(wallMs);
+  }
+
+  private check(): void {
+    this.checkClock();
+    if (this.tickMs - this.sliceTickMs > NO_SLICE_MS) this.alarms.onNoSlice();
+    else if (this.tickMs - (this.unstoredTickMs ?? this.tickMs) > NOTHING_STORED_MS) {
+      this.alarms.onNothingStored();
+    }
+  }
+}

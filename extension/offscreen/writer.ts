@@ -1,0 +1,62 @@
+import { messageOf } from '../../persistence/errors.ts';
+import { appendSlice, cutFootage, sealSegment } from '../../persistence/ring/footage.ts';
+import type { Recording } from '../../persistence/ring/schema.ts';
+import type { Part, Segment } from './segment.ts';
+
+const joined = (parts: Part[]): Blob => new Blob(parts.map((part) => part.blob));
+
+/**
+ * Writes segments to the ring, one transaction at a time. Each write takes all that its segment has
+ * not stored yet, so writes that fall behind merge, and the next one makes up for one that failed.
+ */
+export class FootageWriter {
+  /** Why the latest write failed, if it did. */
+  failure?: string;
+  private queue: Promise<void> = Promise.resolve();
+  private readonly storedPartCounts = new WeakMap<Segment, number>();
+
+  constructor(
+    private readonly recording: Recording,
+    private readonly onStored: () => void,
+  ) {}
+
+  /** Settles once every write asked for so far has been tried. */
+  get drained(): Promise<void> {
+    return this.queue;
+  }
+
+  append(segment: Segment): void {
+    this.enqueue(async () => {
+      const sliceNumber = this.storedPartCounts.get(segment) ?? 0;
+      const parts = segment.parts.slice(sliceNumber);
+      if (parts.length === 0) return;
+      await appendSlice(this.recording, { ...segment.span, sliceNumber, blob: joined(parts) });
+      this.storedPartCounts.set(segment, sliceNumber + parts.length);
+      this.stored();
+    });
+  }
+
+  seal(segment: Segment): void {
+    this.enqueue(async () => {
+      const { span, parts } = segment;
+      if (span.endMs <= span.startMs) return;
+      await sealSegment(this.recording, { ...span, blob: joined(parts) });
+      this.stored();
+    });
+  }
+
+  cut(atMs: number, beforeSegment: Segment): void {
+    this.enqueue(() => cutFootage(this.recording.id, atMs, beforeSegment.segmentNumber));
+  }
+
+  private stored(): void {
+    this.failure = undefined;
+    this.onStored();
+  }
+
+  private enqueue(write: () => Promise<void>): void {
+    this.queue = this.queue.then(write).catch((error: unknown) => {
+      this.failure = messageOf(error);
+    });
+  }
+}
