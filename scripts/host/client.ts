@@ -3,6 +3,7 @@ import { type Answer, type Request, type Results, unwrap } from '../../extension
 import type { Settings } from '../../extension/settings.ts';
 import { EXTENSION_ID, extensionUrl } from './extension.ts';
 import { waitFor } from './wait.ts';
+import { dismissWelcome } from './welcome.ts';
 
 /**
  * Drives the extension through its public messages, from a hidden page of its origin. It never
@@ -34,6 +35,7 @@ export class ExtensionClient {
     await waitFor('a page of the extension', () =>
       client.evaluate(() => Boolean(globalThis.chrome?.runtime?.id)).catch(() => false),
     );
+    await dismissWelcome(client);
     return client;
   }
 

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const POLL_MS = 25;
-
 /** Polls until `probe` gives something truthy. `what` completes "Gave up waiting for …". */
 export async function waitFor<Found>(
   what: string,
   probe: () => Found | Promise<Found>,
   timeoutMs = 15_000,
+  pollMs = 25,
 ): Promise<Exclude<NonNullable<Found>, false>> {
   const deadlineMs = performance.now() + timeoutMs;
   for (;;) {
@@ -15,6 +14,6 @@ export async function waitFor<Found>(
     if (performance.now() > deadlineMs) {
       throw new Error(`Gave up waiting for ${what} after ${timeoutMs / 1000} s.`);
     }
-    await sleep(POLL_MS);
+    await sleep(pollMs);
   }
 }

@@ -1,0 +1,37 @@
+/** A page that paints the wall clock as black and white bars, and the reader of those bars. */
+
+const TIME_BITS = 42;
+/** A white and a black bar come first, so that no other picture passes for a clock. */
+export const BAR_COUNT = TIME_BITS + 2;
+/** The bars fill the top of the page, to this share of its height. */
+export const BAR_HEIGHT_SHARE = 0.2;
+
+/** It repaints at every frame or, with `?still`, only when `paintClock()` is called. */
+export const CLOCK_PAGE = `<!doctype html>
+<title>Clock</title>
+<body style="margin:0;overflow:hidden;background:#e8ecf4;font:20px sans-serif">
+<canvas width="${BAR_COUNT}" height="1"
+  style="display:block;width:100vw;height:${BAR_HEIGHT_SHARE * 100}vh;image-rendering:pixelated"></canvas>
+<p></p>
+<script>
+  const context = document.querySelector('canvas').getContext('2d');
+  const caption = document.querySelector('p').appendChild(new Text());
+  function paintClock() {
+    const nowMs = Date.now();
+    [...'10' + nowMs.toString(2).padStart(${TIME_BITS}, '0')].forEach((bit, index) => {
+      context.fillStyle = bit === '1' ? '#fff' : '#000';
+      context.fillRect(index, 0, 1, 1);
+    });
+    if (location.search.includes('still')) caption.data = new Date(nowMs).toISOString();
+    else requestAnimationFrame(paintClock);
+    return nowMs;
+  }
+  paintClock();
+</script>`;
+
+/** Reads one grey value a bar. Gives nothing for a picture that is not a clock. */
+export function readClock(bars: Uint8Array): number | undefined {
+  const bits = [...bars].map((grey) => (grey > 127 ? '1' : '0')).join('');
+  const isSharp = bars.every((grey) => grey < 64 || grey > 191);
+  return isSharp && bits.startsWith('10') ? Number.parseInt(bits.slice(2), 2) : undefined;
+}
