@@ -2,7 +2,7 @@
 export function formatOffset(offsetMs: number): string {
   const tenths = Math.round(Math.abs(offsetMs) / 100);
   const seconds = ((tenths % 600) / 10).toFixed(1).padStart(4, '0');
-  return `${offsetMs < 0 && tenths > 0 ? '−' : ''}${Math.floor(tenths / 600)}:${seconds}`;
+  return `${offsetMs < 0 && tenths > 0 ? '-' : ''}${Math.floor(tenths / 600)}:${seconds}`;
 }
 
 export const formatDuration = (durationMs: number): string =>

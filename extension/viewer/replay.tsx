@@ -26,16 +26,23 @@ const HOST_PAGE = `<!doctype html>
   @keyframes click { to { box-shadow: 0 0 0 18px #5140d933 } }
 </style>`;
 
-/** No policy governs a hint to connect early, whether in a link or in a frame's inline page. */
-function dropConnectionHints(key: string, value: unknown): unknown {
-  const name = key.toLowerCase();
-  const isHint = name === 'rel' && /preconnect|prefetch|prerender/i.test(String(value));
-  return isHint || name === 'srcdoc' ? undefined : value;
+/** Chrome connects for a link's hint, and for a frame's address, before it asks any policy. */
+function dropEarlyConnections(key: string, value: unknown): unknown {
+  switch (key.toLowerCase()) {
+    case 'rel':
+      return /preconnect|prefetch|prerender/i.test(String(value)) ? undefined : value;
+    case 'src':
+      return String(value).startsWith('data:') ? value : undefined;
+    case 'srcdoc':
+      return undefined;
+    default:
+      return value;
+  }
 }
 
 /** A copy in any case, as the replayer writes into the events that it is given. */
 const inertCopy = (events: eventWithTime[]): eventWithTime[] =>
-  JSON.parse(JSON.stringify(events, dropConnectionHints));
+  JSON.parse(JSON.stringify(events, dropEarlyConnections));
 
 interface Props {
   player: Player;
