@@ -92,6 +92,6 @@ await Promise.all([
   writeManagedSchema(EXTENSION_DIR),
   cp('LICENSE', join(EXTENSION_DIR, 'LICENSE')),
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
-  buildForNode('dist/dev', {}),
+  buildForNode('dist/dev', { demo: 'scripts/demo/main.ts', soak: 'scripts/soak/main.ts' }),
 ]);
 await writeNotices(EXTENSION_DIR);

@@ -2,7 +2,7 @@ import { messageOf } from '../errors.ts';
 import type { Taken } from '../ring/pin.ts';
 import { readReport, storeArchive } from '../ring/reports.ts';
 import type { StoredArchive } from '../ring/schema.ts';
-import { PATHS } from './contents.ts';
+import { isFailedRequest, PATHS } from './contents.ts';
 import { isError } from './events.ts';
 import { assembleHistory } from './history.ts';
 import { FORMAT_VERSION, type Meta } from './meta.ts';
@@ -57,7 +57,9 @@ export async function buildArchive(
     earlierVideo: earlierVideo?.blob,
   };
   const zip = await writeArchive(contents, viewerTemplate);
-  return { zip, screenshot, errorCount: history.events.filter(isError).length };
+  const errorCount =
+    history.events.filter(isError).length + history.requests.filter(isFailedRequest).length;
+  return { zip, screenshot, errorCount };
 }
 
 /** Gives a report's archive, building it from the database alone if need be. Safe to repeat. */

@@ -6,14 +6,23 @@ export const BAR_COUNT = TIME_BITS + 2;
 /** The bars fill the top of the page, to this share of its height. */
 export const BAR_HEIGHT_SHARE = 0.2;
 
-/** It repaints at every frame or, with `?still`, only when `paintClock()` is called. */
+/**
+ * It repaints at every frame or, with `?still`, only when `paintClock()` is called. With `?busy`,
+ * text scrolls below the bars, which takes the whole bitrate.
+ */
 export const CLOCK_PAGE = `<!doctype html>
 <title>Clock</title>
 <body style="margin:0;overflow:hidden;background:#e8ecf4;font:20px sans-serif">
 <canvas width="${BAR_COUNT}" height="1"
   style="display:block;width:100vw;height:${BAR_HEIGHT_SHARE * 100}vh;image-rendering:pixelated"></canvas>
 <p></p>
+<div style="overflow:hidden;height:70vh"></div>
 <script>
+  const text = document.querySelector('div');
+  if (location.search.includes('busy')) {
+    text.innerHTML = '<div>' + Array.from({ length: 4000 }, (_, n) => Math.sin(n).toString(36)).join(' ') + '</div>';
+    text.firstChild.animate({ translate: ['0 0', '0 -3000px'] }, { duration: 15000, iterations: Infinity });
+  }
   const context = document.querySelector('canvas').getContext('2d');
   const caption = document.querySelector('p').appendChild(new Text());
   function paintClock() {

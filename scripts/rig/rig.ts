@@ -1,9 +1,10 @@
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { cp, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser, Page } from 'puppeteer-core';
 import type { Status } from '../../extension/protocol.ts';
 import { ExtensionClient } from '../host/client.ts';
+import { EXTENSION_DIR } from '../host/extension.ts';
 import { type LaunchOptions, launchBrowser } from '../host/launch.ts';
 import { waitFor } from '../host/wait.ts';
 import { CLOCK_PAGE } from './clock.ts';
@@ -21,6 +22,8 @@ export class Rig {
   page!: Page;
   readonly profileDir: string;
   readonly downloadsDir: string;
+  /** A copy of the build, which a rebuild does not disturb and a test of updates may change. */
+  readonly extensionDir: string;
 
   private constructor(
     readonly dir: string,
@@ -29,11 +32,13 @@ export class Rig {
   ) {
     this.profileDir = join(dir, 'profile');
     this.downloadsDir = join(dir, 'downloads');
+    this.extensionDir = join(dir, 'extension');
   }
 
   static async start(options: RigOptions = {}): Promise<Rig> {
     const dir = await mkdtemp(join(tmpdir(), 'afterimage-'));
     const rig = new Rig(dir, await serve({ '/clock': CLOCK_PAGE, ...options.routes }), options);
+    await cp(EXTENSION_DIR, rig.extensionDir, { recursive: true });
     await rig.launch();
     return rig;
   }
@@ -41,7 +46,12 @@ export class Rig {
   /** Also starts the browser again, on the same profile, after it has died. */
   async launch(): Promise<void> {
     const { profileDir, downloadsDir } = this;
-    this.browser = await launchBrowser({ ...this.options, profileDir, downloadsDir });
+    this.browser = await launchBrowser({
+      extensionDirs: [this.extensionDir],
+      ...this.options,
+      profileDir,
+      downloadsDir,
+    });
     this.client = await ExtensionClient.connect(this.browser);
     // Nobody moves a mouse here.
     await this.client.configure({ idleMinutes: 0 });
