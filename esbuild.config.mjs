@@ -92,6 +92,11 @@ await Promise.all([
   writeManagedSchema(EXTENSION_DIR),
   cp('LICENSE', join(EXTENSION_DIR, 'LICENSE')),
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
-  buildForNode('dist/dev', { demo: 'scripts/demo/main.ts', soak: 'scripts/soak/main.ts' }),
+  buildForNode('dist/dev', {
+    demo: 'scripts/demo/main.ts',
+    soak: 'scripts/soak/main.ts',
+    screenshots: 'scripts/screenshots.ts',
+    'bench-viewer': 'scripts/bench/viewer.ts',
+  }),
 ]);
 await writeNotices(EXTENSION_DIR);
