@@ -3,6 +3,7 @@ import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
+import { buildPageScripts } from './scripts/build/page-scripts.mjs';
 import { writeManagedSchema } from './scripts/build/policy.mjs';
 import { buildViewerTemplate } from './scripts/build/viewer.mjs';
 
@@ -86,6 +87,7 @@ await mkdir(EXTENSION_DIR, { recursive: true });
 await Promise.all([
   buildPages(),
   buildWorker(),
+  buildPageScripts(forChrome),
   buildViewerTemplate(forChrome),
   writeManifest(),
   writeMessages(),

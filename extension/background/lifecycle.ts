@@ -8,6 +8,7 @@ import type { RecorderState } from '../recorder-protocol.ts';
 import { clearTabBadge } from './badge.ts';
 import { prepareCapture } from './capture-options.ts';
 import { sleep, within } from './deadline.ts';
+import { flushHistory } from './history/index.ts';
 import { type Live, readLive, writeLive } from './live.ts';
 import { newRecording } from './new-recording.ts';
 import { explainInterruption, notifyProblem } from './notices.ts';
@@ -25,6 +26,7 @@ const RESPAWN_DELAYS_MS = [0, 0, 500, 2000];
 /** A respawn that stored this much did not come to nothing. */
 const HEALTHY_MS = 2000;
 const RESTART_MS = 5000;
+const HISTORY_FLUSH_MS = 500;
 
 async function findTabToRecord(tabId: number | undefined): Promise<chrome.tabs.Tab> {
   const tab = await (tabId === undefined ? findActiveTab() : findTab(tabId));
@@ -60,7 +62,7 @@ export async function start(
 }
 
 async function release(live: Live): Promise<void> {
-  await stopRecorder();
+  await Promise.all([stopRecorder(), flushHistory(AbortSignal.timeout(HISTORY_FLUSH_MS))]);
   await clearTabBadge(live.tabId);
 }
 

@@ -2,6 +2,7 @@ import { isFromExtension, toAnswer } from '../protocol.ts';
 import { RECORDER_PORT, type RecorderSignal } from '../recorder-protocol.ts';
 import { holdsSettings } from '../settings.ts';
 import { onNotificationButton, onNotificationClick, onShortcut } from './controls.ts';
+import { listenForHistory } from './history/index.ts';
 import { listenWhileLive, reconcile } from './reconcile.ts';
 import { handleRequest } from './requests.ts';
 import { listenForInstall } from './welcome.ts';
@@ -33,6 +34,7 @@ chrome.downloads.onChanged.addListener(({ state }) => state && onChange());
 chrome.storage.onChanged.addListener((_changes, area) => holdsSettings(area) && onChange());
 
 listenForInstall();
+listenForHistory();
 // The reconcile takes these off again unless something is being recorded.
 listenWhileLive(true);
 onChange();

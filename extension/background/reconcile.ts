@@ -4,6 +4,7 @@ import { loadSettings } from '../settings.ts';
 import { showRestingBadge } from './badge.ts';
 import { announceWaiting, settleDownloads } from './delivery.ts';
 import { followView, listenToView } from './follow.ts';
+import { syncHistory } from './history/index.ts';
 import { notePresence, supervise } from './lifecycle.ts';
 import { readLive } from './live.ts';
 import { isUserAway } from './presence.ts';
@@ -66,7 +67,15 @@ async function tellUser(): Promise<void> {
 const expire = async (): Promise<void> =>
   applyRetention(Date.now(), (await loadSettings()).retentionDays);
 
-const STEPS = [keepCapturing, watchLive, followView, finishDownloads, expire, tellUser];
+const STEPS = [
+  keepCapturing,
+  watchLive,
+  followView,
+  syncHistory,
+  finishDownloads,
+  expire,
+  tellUser,
+];
 
 /**
  * Makes what is match what should be, from storage alone. It runs at each start of the worker and

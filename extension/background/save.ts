@@ -9,6 +9,7 @@ import { loadViewerTemplate } from '../viewer-template.ts';
 import { before } from './deadline.ts';
 import { deliver, download } from './delivery.ts';
 import { storePageForSave, syncConcealment } from './follow.ts';
+import { flushHistory } from './history/index.ts';
 import { type Live, readLive } from './live.ts';
 import { askRecorder, openRecorder } from './recorder.ts';
 import { t } from './text.ts';
@@ -38,12 +39,13 @@ async function flush(live: Live): Promise<Flushed> {
     before(deadline, work).catch(() => undefined);
 
   await attempt(syncConcealment(live));
-  const [videoWarnings, screenshot] = await Promise.all([
+  const [videoWarnings, historyWarnings, screenshot] = await Promise.all([
     flushVideo(deadline),
+    flushHistory(deadline),
     attempt(takeScreenshot()),
     attempt(storePageForSave(live)),
   ]);
-  return { warnings: videoWarnings, screenshot };
+  return { warnings: [...videoWarnings, ...historyWarnings], screenshot };
 }
 
 export async function findReport(reportId: string): Promise<Report> {

@@ -35,7 +35,7 @@ const isPlainWord = (text: string): boolean => /^[A-Za-z][a-z-]{0,18}\.?$/.test(
 export const redactShapes = (text: string): string =>
   text
     .replace(PRIVATE_KEY, REDACTED)
-    .replace(BASE64_JSON, (found) => (found.split('.').length >= 3 ? REDACTED : found))
+    .replace(BASE64_JSON, (found) => (found.split('.').length > 1 ? REDACTED : found))
     .replace(AUTH_SCHEME, (found, scheme, space, value) =>
       isPlainWord(value) ? found : `${scheme}${space}${REDACTED}`,
     )

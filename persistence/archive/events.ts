@@ -36,5 +36,14 @@ export const PageEventSchema = v.variant('kind', [StepSchema, ConsoleLineSchema,
 /** One element of `logs/events.json`, which is an array in order of time. */
 export type PageEvent = v.InferOutput<typeof PageEventSchema>;
 
+/** An event as the ring holds it. The fraction of `timeMs` keeps the order within a millisecond. */
+export const StoredEventSchema = v.variant('kind', [
+  v.object({ ...v.omit(StepSchema, ['time']).entries, timeMs: v.number() }),
+  v.object({ ...v.omit(ConsoleLineSchema, ['time']).entries, timeMs: v.number() }),
+  v.object({ ...v.omit(PageErrorSchema, ['time']).entries, timeMs: v.number() }),
+]);
+
+export type StoredEvent = v.InferOutput<typeof StoredEventSchema>;
+
 export const isError = (event: PageEvent): boolean =>
   event.kind === 'error' || (event.kind === 'console' && event.level === 'error');

@@ -3,10 +3,19 @@ import * as v from 'valibot';
 import type { HistoryBatch } from '../ring/history.ts';
 import { HISTORY_MS, type HistoryKind } from '../ring/history-trim.ts';
 import type { History } from './contents.ts';
-import { PageEventSchema } from './events.ts';
+import { StoredEventSchema } from './events.ts';
 import { type RequestRecord, toHarEntries } from './har.ts';
 import { NOTES, type NoteKey } from './notes.ts';
 import { toReplays } from './replay.ts';
+
+const EVENT_KINDS: HistoryKind[] = [
+  'steps',
+  'navigations',
+  'errors',
+  'violations',
+  'consoleErrors',
+  'console',
+];
 
 const NoteSchema = v.object({
   key: v.picklist(Object.keys(NOTES) as NoteKey[]),
@@ -51,17 +60,10 @@ export async function assembleHistory(
   const itemsOf = <Item>(schema: v.GenericSchema<Item>, ...kinds: HistoryKind[]): Item[] =>
     ofKinds(...kinds).flatMap((batch) => parse(batch, schema) ?? []);
 
-  const from = new Date(fromMs).toISOString();
-  const events = itemsOf(
-    PageEventSchema,
-    'steps',
-    'errors',
-    'violations',
-    'consoleErrors',
-    'console',
-  )
-    .filter(({ time }) => time >= from)
-    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+  const events = itemsOf(StoredEventSchema, ...EVENT_KINDS)
+    .filter(({ timeMs }) => timeMs >= fromMs)
+    .sort((a, b) => a.timeMs - b.timeMs)
+    .map(({ timeMs, ...event }) => ({ time: new Date(timeMs).toISOString(), ...event }));
   const requests = toHarEntries(
     itemsOf(RequestSchema, 'requests', 'failedRequests'),
     untilMs,

@@ -12,7 +12,7 @@ export interface ReplayPart {
   events?: eventWithTime[];
 }
 
-const isSnapshotAt = (events: eventWithTime[], index: number): boolean =>
+export const isSnapshotAt = (events: { type: number }[], index: number): boolean =>
   events[index]?.type === REPLAY_EVENT.meta && events[index + 1]?.type === REPLAY_EVENT.snapshot;
 
 /** Changes mean nothing without all that came since their snapshot. */

@@ -38,14 +38,15 @@ const prose = (text: string): string =>
     .replace(/[\\`*_[\]<>&|~]/g, '\\$&')
     .replace(/^[#=+-]/, '\\$&');
 
-function clock(ms: number): string {
+/** `m:ss.t`, with a minus for a time before the video. */
+export function formatOffset(ms: number): string {
   const tenths = Math.round(Math.abs(ms) / 100);
   const seconds = ((tenths % 600) / 10).toFixed(1).padStart(4, '0');
   return `${ms < 0 && tenths > 0 ? '-' : ''}${Math.floor(tenths / 600)}:${seconds}`;
 }
 
 const timeOf = (time: string, { video }: Meta): string =>
-  video ? clock(Date.parse(time) - Date.parse(video.startedAt)) : time.slice(11, 19);
+  video ? formatOffset(Date.parse(time) - Date.parse(video.startedAt)) : time.slice(11, 19);
 
 function facts(meta: Meta): string[] {
   const { page, viewport, video } = meta;
@@ -58,7 +59,7 @@ function facts(meta: Meta): string[] {
     `- Environment: ${prose(environment.join(', '))}`,
     `- ${meta.reason === 'recovered' ? 'Recovered after an interruption' : 'Saved'}: ${meta.savedAt}`,
     video
-      ? `- Video: ${code(video.path)}, ${clock(video.durationMs)} long. Times below are in the video; negative ones come before it.`
+      ? `- Video: ${code(video.path)}, ${formatOffset(video.durationMs)} long. Times below are in the video; negative ones come before it.`
       : '- Video: none. Times below are UTC.',
   ];
 }

@@ -5,6 +5,7 @@ const KB = 1000;
 /** In characters of JSON. Each kind has room of its own, so that noise pushes out only noise. */
 export const HISTORY_CAPS = {
   steps: 500 * KB,
+  navigations: 200 * KB,
   /** Uncaught errors and rejections. */
   errors: 1000 * KB,
   /** Failed resources and CSP violations. */
@@ -13,7 +14,7 @@ export const HISTORY_CAPS = {
   console: 500 * KB,
   requests: 1000 * KB,
   failedRequests: 500 * KB,
-  replay: 6000 * KB,
+  replay: 8000 * KB,
   /** What was not captured, and when. */
   notes: 50 * KB,
   /** Notes that hold for the whole recording. */
@@ -62,7 +63,8 @@ function toUnits<Label extends BatchLabel>(labels: Label[]): Unit<Label>[] {
 
 /**
  * Says which batches go, given all of a recording's in the order in which they were stored. Time is
- * counted back from the last one stored. A kind's newest unit stays, even if it is over the cap.
+ * counted back from the last one stored. A kind's newest unit may be twice the cap, or a large page
+ * would have no replay at all.
  */
 export function planTrim<Label extends BatchLabel>(
   labels: Label[],
@@ -77,7 +79,7 @@ export function planTrim<Label extends BatchLabel>(
         expired.push(unit.batches);
         continue;
       }
-      if (size > 0 && size + unit.size > cap) overflowing.push(unit.batches);
+      if (size + unit.size > (size === 0 ? 2 * cap : cap)) overflowing.push(unit.batches);
       size += unit.size;
     }
   }

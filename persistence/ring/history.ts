@@ -46,30 +46,20 @@ export const readHistory = (
   recordingId: string,
 ): Promise<HistoryBatch[]> => transaction.objectStore('history').getAll(rangeOf(recordingId));
 
-export const deleteHistory = (transaction: Transaction, recordingId: string): Promise<void> =>
-  transaction.objectStore('history').delete(rangeOf(recordingId));
-
-/** What comes for a recording that is gone is dropped, as nothing would ever delete it. */
 export const appendHistory = (recordingId: string, batches: HistoryBatch[]): Promise<void> =>
-  write(['history', 'recordings'], async (transaction) => {
+  write(['history'], async (transaction) => {
     const store = transaction.objectStore('history');
-    const [exists, last] = await Promise.all([
-      transaction.objectStore('recordings').getKey(recordingId),
-      store.openKeyCursor(rangeOf(recordingId), 'prev'),
-    ]);
-    if (!exists) return;
-    const first = last ? (last.key as unknown as HistoryKey)[1] + 1 : 0;
-    await Promise.all(
-      batches.map((batch, index) => store.add(batch, keyOf(batch, first + index) as never)),
-    );
+    const last = await store.openKeyCursor(rangeOf(recordingId), 'prev');
+    const first = last ? last.key[1] + 1 : 0;
+    await Promise.all(batches.map((batch, index) => store.add(batch, keyOf(batch, first + index))));
   });
 
 /** Gives the kinds that lost batches to their cap before their time was up. */
 export const trimHistory = (recordingId: string): Promise<HistoryKind[]> =>
   write(['history'], async (transaction) => {
     const store = transaction.objectStore('history');
-    const keys = (await store.getAllKeys(rangeOf(recordingId))) as unknown as HistoryKey[];
+    const keys = await store.getAllKeys(rangeOf(recordingId));
     const { expired, overflowing } = planTrim(keys.map(labelOf));
-    await Promise.all([...expired, ...overflowing].map(({ key }) => store.delete(key as never)));
+    await Promise.all([...expired, ...overflowing].map(({ key }) => store.delete(key)));
     return [...new Set(overflowing.map(({ kind }) => kind))];
   });

@@ -1,0 +1,61 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { build } from 'esbuild';
+
+/** What rrweb has no option for. `extension/page/replay/rrweb-hooks.ts` has the other half. */
+const RRWEB_PATCHES = [
+  // Lets a change be weighed before rrweb spends time on it.
+  ['mutationBuffer.processMutations.bind(mutationBuffer)', 'meterMutations($&)'],
+  [
+    'function onceIframeLoaded(iframeEl, listener, iframeLoadTimeout) {',
+    '$& listener = untilStopped(listener);',
+  ],
+  // rrweb would mark the page's own element, and never take the mark away.
+  ['target.setAttribute("data-rr-is-password", "true");', ';'],
+];
+
+const patchRrweb = {
+  name: 'patch-rrweb',
+  setup(bundler) {
+    bundler.onLoad({ filter: /@rrweb[\\/]record[\\/]dist[\\/]record\.js$/ }, async ({ path }) => {
+      let source = await readFile(path, 'utf8');
+      for (const [original, patched] of RRWEB_PATCHES) {
+        if (!source.includes(original)) throw new Error(`rrweb no longer has "${original}".`);
+        source = source.replace(original, patched);
+      }
+      const hooks = JSON.stringify(resolve('extension/page/replay/rrweb-hooks.ts'));
+      return { contents: `import { meterMutations, untilStopped } from ${hooks};${source}` };
+    });
+  },
+};
+
+/**
+ * With every source on the map's ignore list, DevTools attributes a log line to the page's code
+ * rather than to our wrapper. The map is inline, as a page may not load the extension's files.
+ */
+function withIgnoredSources(code, mapJson) {
+  const map = JSON.parse(mapJson);
+  const ignoreList = map.sources.map((_, index) => index);
+  const json = JSON.stringify({ ...map, ignoreList, x_google_ignoreList: ignoreList });
+  return `${code}//# sourceMappingURL=data:application/json;base64,${btoa(json)}\n`;
+}
+
+/** Content scripts cannot be modules, so each is one self-contained file. */
+export async function buildPageScripts(forChrome) {
+  const optionsFor = (name) => ({
+    ...forChrome,
+    entryPoints: { [`page/${name}`]: `extension/page/${name}/main.ts` },
+    format: 'iife',
+    plugins: [...forChrome.plugins, patchRrweb],
+  });
+  const [{ outputFiles }] = await Promise.all([
+    build({ ...optionsFor('console'), sourcemap: 'external', sourcesContent: false, write: false }),
+    build(optionsFor('relay')),
+    build(optionsFor('replay')),
+  ]);
+  const textOf = (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
+  await writeFile(
+    join(forChrome.outdir, 'page/console.js'),
+    withIgnoredSources(textOf('.js'), textOf('.map')),
+  );
+}
