@@ -1,3 +1,4 @@
+import { EventEmitter, once } from 'node:events';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test, vi } from 'vitest';
@@ -132,8 +133,8 @@ test('the schema for administrators has every setting, with its limits', () => {
 
 test('the last policy holds while managed storage is silent, and is then brought up to date', async () => {
   const local = { windowSeconds: 45, lastPolicy: { windowSeconds: 90 } };
-  let answer;
-  const policy = new Promise((resolve) => (answer = resolve));
+  const managed = new EventEmitter();
+  const policy = once(managed, 'answer').then(([values]) => values);
   vi.stubGlobal('chrome', {
     storage: {
       local: { get: async () => local, set: async (values) => Object.assign(local, values) },
@@ -141,7 +142,7 @@ test('the last policy holds while managed storage is silent, and is then brought
     },
   });
   expect(await loadSettings()).toMatchObject({ windowSeconds: 90 });
-  answer({ windowSeconds: 20 });
+  managed.emit('answer', { windowSeconds: 20 });
   await expect.poll(() => local.lastPolicy).toEqual({ windowSeconds: 20 });
   expect(await loadSettings()).toMatchObject({ windowSeconds: 20 });
 });
