@@ -1,4 +1,4 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Browser, launch } from 'puppeteer-core';
 import { isRoot } from '../setup/programs.ts';
@@ -16,6 +16,10 @@ export interface LaunchOptions {
   /** The X display of a headed browser, where it is not the environment's. */
   display?: string;
   args?: string[];
+  /** Session cookies outlive the browser, as the others do. */
+  keepsSessionCookies?: boolean;
+  /** False leaves SIGINT, SIGTERM and SIGHUP to the program. The browser exits when that does. */
+  handlesSignals?: boolean;
 }
 
 /** Puppeteer's defaults that would make the browser behave unlike a person's. */
@@ -26,15 +30,17 @@ const UNREALISTIC_FLAGS = [
   '--disable-dev-shm-usage',
 ];
 
+const CONTINUE_WHERE_LEFT_OFF = 1;
+
 /** Downloads are steered by preference: steering them over CDP would void their file names. */
-async function writePreferences(profileDir: string, downloadsDir: string): Promise<void> {
-  const folder = join(profileDir, 'Default');
+async function writePreferences(folder: string, options: LaunchOptions): Promise<void> {
   const path = join(folder, 'Preferences');
-  await mkdir(folder, { recursive: true, mode: 0o700 });
-  const stored = await readFile(path, 'utf8').then(JSON.parse, () => ({}));
+  const stored = await readFile(path, 'utf8')
+    .then(JSON.parse)
+    .catch(() => ({}));
   const preferences = {
     ...stored,
-    download: { default_directory: downloadsDir, prompt_for_download: false },
+    download: { default_directory: resolve(options.downloadsDir), prompt_for_download: false },
     extensions: {
       ...stored.extensions,
       pinned_extensions: [EXTENSION_ID],
@@ -42,24 +48,39 @@ async function writePreferences(profileDir: string, downloadsDir: string): Promi
     },
     // Else a killed browser comes back with an offer to restore its pages.
     profile: { ...stored.profile, exit_type: 'Normal' },
+    ...(options.keepsSessionCookies && {
+      session: { restore_on_startup: CONTINUE_WHERE_LEFT_OFF },
+    }),
   };
   await writeFile(path, JSON.stringify(preferences), { mode: 0o600 });
+}
+
+/** Chromium keeps session cookies only for a session that it restores, so it is given an empty one. */
+async function forgetOpenTabs(folder: string): Promise<void> {
+  const sessions = (await readdir(folder)).filter((name) => name.startsWith('Sessions'));
+  await Promise.all(sessions.map((name) => rm(join(folder, name), { recursive: true })));
 }
 
 /** The one place that starts Chromium. */
 export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
   const { headless = true, extensionDirs = [EXTENSION_DIR], args = [], display } = options;
+  const { keepsSessionCookies = false, handlesSignals = true } = options;
   const executablePath = options.executablePath ?? findChromium();
   if (!executablePath) throw missingChromiumError();
 
-  const downloadsDir = resolve(options.downloadsDir);
-  await mkdir(downloadsDir, { recursive: true });
-  await writePreferences(options.profileDir, downloadsDir);
+  const userFolder = join(options.profileDir, 'Default');
+  await mkdir(userFolder, { recursive: true, mode: 0o700 });
+  await mkdir(options.downloadsDir, { recursive: true });
+  await writePreferences(userFolder, options);
+  if (keepsSessionCookies) await forgetOpenTabs(userFolder);
   return launch({
     executablePath,
     headless,
     userDataDir: resolve(options.profileDir),
     pipe: true,
+    handleSIGINT: handlesSignals,
+    handleSIGTERM: handlesSignals,
+    handleSIGHUP: handlesSignals,
     enableExtensions: true,
     defaultViewport: null,
     ignoreDefaultArgs: UNREALISTIC_FLAGS,
@@ -69,6 +90,8 @@ export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
       '--disable-component-update',
       '--window-size=1280,860',
       ...(isRoot() ? ['--no-sandbox'] : []),
+      // macOS and Windows reset that preference when another program has written it.
+      ...(keepsSessionCookies ? ['--restore-last-session'] : []),
       ...args,
     ],
   });

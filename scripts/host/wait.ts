@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
+const gaveUp = (what: string, timeoutMs: number): Error =>
+  new Error(`Gave up waiting for ${what} after ${timeoutMs / 1000} s.`);
+
 /** Polls until `probe` gives something truthy. `what` completes "Gave up waiting for …". */
 export async function waitFor<Found>(
   what: string,
@@ -11,9 +14,19 @@ export async function waitFor<Found>(
   for (;;) {
     const found = await probe();
     if (found) return found as Exclude<NonNullable<Found>, false>;
-    if (performance.now() > deadlineMs) {
-      throw new Error(`Gave up waiting for ${what} after ${timeoutMs / 1000} s.`);
-    }
+    if (performance.now() > deadlineMs) throw gaveUp(what, timeoutMs);
     await sleep(pollMs);
   }
+}
+
+/** Stops waiting, not the work. `what` completes "Gave up waiting for …". */
+export function withDeadline<Result>(
+  what: string,
+  work: Promise<Result>,
+  timeoutMs: number,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(gaveUp(what, timeoutMs)), timeoutMs);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }
