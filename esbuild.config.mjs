@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { writeDeclarations } from './scripts/build/declarations.mjs';
 import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
 import { buildPageScripts } from './scripts/build/page-scripts.mjs';
 import { writeManagedSchema } from './scripts/build/policy.mjs';
@@ -70,7 +71,7 @@ async function writeMessages() {
 }
 
 /** Every bundle lies two folders below the package's root, as `scripts/host/` does. */
-const buildForNode = (outdir, entryPoints) =>
+const buildForNode = (outdir, entryPoints, options) =>
   build({
     entryPoints,
     outdir,
@@ -80,6 +81,7 @@ const buildForNode = (outdir, entryPoints) =>
     target: 'node20',
     packages: 'external',
     logLevel: 'warning',
+    ...options,
   });
 
 await rm('dist', { recursive: true, force: true });
@@ -96,9 +98,16 @@ await Promise.all([
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
   buildForNode('dist/dev', {
     demo: 'scripts/demo/main.ts',
+    package: 'scripts/package.ts',
     soak: 'scripts/soak/main.ts',
     screenshots: 'scripts/screenshots.ts',
     'bench-viewer': 'scripts/bench/viewer.ts',
   }),
+  buildForNode(
+    'dist/node',
+    { index: 'scripts/host/index.ts', cli: 'scripts/cli/main.ts' },
+    { splitting: true },
+  ),
+  writeDeclarations(),
 ]);
 await writeNotices(EXTENSION_DIR);
