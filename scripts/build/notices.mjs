@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 
 const PACKAGE_DIR = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const LICENSE_FILE = /^(licen[cs]e|copying|notice)/i;
-const INTRODUCTION = `Afterimage includes the following software, unmodified but for bundling.
+const INTRODUCTION = `Afterimage includes the following software.
 The source code of each is in the npm package of that name and version.`;
 
 const bundledDirs = new Set();
