@@ -4,8 +4,9 @@ export const sleep = (ms: number): Promise<void> =>
 /** Stops waiting, not the work, when the signal aborts: a frozen page never answers. */
 export function before<Result>(deadline: AbortSignal, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
-    deadline.addEventListener('abort', () => reject(deadline.reason));
     work.then(resolve, reject);
+    deadline.throwIfAborted();
+    deadline.addEventListener('abort', () => reject(deadline.reason));
   });
 }
 

@@ -26,7 +26,7 @@ export async function startDisplay(size = '1280x900'): Promise<Display> {
   const env = { ...process.env, DISPLAY: name };
   const manager = spawn('openbox', { env, stdio: 'ignore' });
   const xdotool = (...args: string[]): string =>
-    execFileSync('xdotool', args, { env, encoding: 'utf8', stdio: 'pipe' });
+    execFileSync('xdotool', args, { env, encoding: 'utf8', stdio: 'pipe', timeout: 10_000 });
 
   await waitFor('the window manager', async () => {
     try {
