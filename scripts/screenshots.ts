@@ -59,11 +59,11 @@ async function shootReview(page: Page): Promise<void> {
   const { x, y, width, height } = await page.$eval('.cover-layer', (layer) =>
     layer.getBoundingClientRect().toJSON(),
   );
-  await page.mouse.move(x + width * 0.66, y + height * 0.36);
+  await page.mouse.move(x + width * 0.665, y + height * 0.275);
   await page.mouse.down();
-  await page.mouse.move(x + width * 0.9, y + height * 0.56);
+  await page.mouse.move(x + width * 0.91, y + height * 0.43);
   await page.mouse.up();
-  await page.click('.review h2');
+  await page.click('.review legend');
   await shoot('review', page);
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatOffset } from './format.ts';
+import { formatOffset } from '../../persistence/archive/summary.ts';
 import { useKeys, usePlayer } from './hooks.ts';
 import { IconButton } from './icon.tsx';
 import { type Player, SPEEDS } from './player.ts';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { type LineContext, RowLine } from './row-line.tsx';
+import { type LineContext, type Removal, RowLine } from './row-line.tsx';
 import { highlights, type Row } from './rows.ts';
 import { t } from './translate.ts';
 
@@ -9,6 +9,7 @@ const MAX_SHOWN = 3;
 interface Props {
   errors: Row[];
   context: LineContext;
+  removal?: Removal;
   onSelect(row: Row): void;
   onShowAll(): void;
 }
@@ -17,7 +18,7 @@ export const countErrors = (count: number): string =>
   count === 1 ? t('viewerOneError') : t('viewerManyErrors', count.toLocaleString());
 
 /** Keeps the errors in sight, wherever the list is scrolled to. */
-export function Errors({ errors, context, onSelect, onShowAll }: Props): VNode {
+export function Errors({ errors, context, removal, onSelect, onShowAll }: Props): VNode {
   const shown = useMemo(() => highlights(errors, MAX_SHOWN), [errors]);
   return (
     <section class="errors" aria-label={t('viewerErrors')}>
@@ -30,7 +31,12 @@ export function Errors({ errors, context, onSelect, onShowAll }: Props): VNode {
         )}
       </div>
       {shown.map(({ row, count }) => (
-        <button key={row.text} type="button" class="line" onClick={() => onSelect(row)}>
+        <button
+          key={row.text}
+          type="button"
+          class={removal?.isRemoved(row) ? 'line removed' : 'line'}
+          onClick={() => onSelect(row)}
+        >
           <RowLine row={row} context={context} />
           {count > 1 && <span class="took">×{count}</span>}
         </button>

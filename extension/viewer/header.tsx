@@ -7,6 +7,8 @@ import { t } from './translate.ts';
 
 interface Props {
   contents: ArchiveContents;
+  /** What Copy as Markdown describes. */
+  toShare(): ArchiveContents;
   lead: ComponentChildren;
   actions?: ComponentChildren;
 }
@@ -14,7 +16,7 @@ interface Props {
 export const titleOf = ({ meta }: ArchiveContents): string =>
   meta.title || meta.page.title || t('viewerUntitled');
 
-export function Header({ contents, lead, actions }: Props): VNode {
+export function Header({ contents, toShare, lead, actions }: Props): VNode {
   const { page, viewport, savedAt, browser, os, locale, reason } = contents.meta;
   const size = viewport && `${viewport.width} × ${viewport.height}`;
   const facts = [formatDate(savedAt), browser, os, size, locale].filter(Boolean).join(' · ');
@@ -35,7 +37,7 @@ export function Header({ contents, lead, actions }: Props): VNode {
           </span>
         </p>
       </div>
-      <CopyButton label={t('viewerCopyMarkdown')} text={() => summarize(contents)} />
+      <CopyButton label={t('viewerCopyMarkdown')} text={() => summarize(toShare())} />
       {actions}
     </header>
   );

@@ -63,7 +63,7 @@ export function Log({ player, rows, pageUrl, selected, removal, onSelect }: Prop
   return (
     <section class="log" aria-label={t('viewerLog')}>
       {errors.length > 0 && (
-        <Errors errors={errors} context={context} onSelect={onSelect} onShowAll={showAllErrors} />
+        <Errors {...{ errors, context, removal, onSelect }} onShowAll={showAllErrors} />
       )}
       <fieldset class="filters" aria-label={t('viewerFilters')}>
         {tabs.map(({ name, label, rows: { length } }) => (

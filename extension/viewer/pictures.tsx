@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Frame } from './frame.tsx';
 import { usePlayer } from './hooks.ts';
-import type { Player } from './player.ts';
+import { FRAME_MS, type Player } from './player.ts';
 import { t } from './translate.ts';
 import type { ViewOf } from './views.ts';
 
@@ -27,7 +27,10 @@ export function Video({ player, view, onError, children }: Props<'video'>): VNod
     if (!video) return;
     return player.attach({
       cue({ timeMs, isPlaying, speed, isMuted }) {
-        video.currentTime = (timeMs - view.startMs) / 1000;
+        // A seek decodes all that came since the keyframe, which would make Play stutter.
+        const offsetMs = timeMs - view.startMs;
+        const isThere = isPlaying && Math.abs(offsetMs - video.currentTime * 1000) < FRAME_MS;
+        if (!isThere) video.currentTime = offsetMs / 1000;
         video.playbackRate = speed;
         video.muted = isMuted;
         // A pause rejects the play before it; a real failure raises the error event.

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { HarEntry } from '../../persistence/archive/contents.ts';
-import { formatDuration, formatOffset } from './format.ts';
+import { formatOffset } from '../../persistence/archive/summary.ts';
+import { formatDuration } from './format.ts';
 import { Icon } from './icon.tsx';
 import type { Row } from './rows.ts';
 import { t } from './translate.ts';

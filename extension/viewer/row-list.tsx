@@ -46,12 +46,15 @@ export function RowList({ player, rows, context, selected, removal, onSelect }: 
     const row = rows[index];
     if (row) onSelect(row);
   };
-  const toggleRemoved = (row?: Row): void =>
-    row && removal?.setRemoved([row], !removal.isRemoved(row));
+  function toggleRemoved(row?: Row): void {
+    if (row && removal && !removal.isExcluded(row))
+      removal.setRemoved([row], !removal.isRemoved(row));
+  }
   useKeys({
     arrowdown: () => select((selectedIndex < 0 ? playedIndex : selectedIndex) + 1),
     arrowup: () => select(selectedIndex < 0 ? playedIndex : selectedIndex - 1),
     delete: () => toggleRemoved(selected),
+    backspace: () => toggleRemoved(selected),
   });
 
   const first = Math.max(0, Math.min(topIndex, rows.length - 1) - SPARE_ROWS);

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { clamp, formatOffset, percent } from './format.ts';
+import { formatOffset } from '../../persistence/archive/summary.ts';
+import { clamp, percent } from './format.ts';
 import { usePlayer } from './hooks.ts';
 import type { Player } from './player.ts';
 import type { Row } from './rows.ts';
@@ -61,21 +62,23 @@ export function Timeline({ player, rows, cuts = [], onSelect }: Props): VNode {
   const marks = useMemo(() => pickMarks(rows, view), [rows, view]);
   const at = (timeMs: number): number => clamp(fractionOf(timeMs, view), 0, 1);
   const bands = (name: string, spans: Span[]): VNode[] =>
-    spans.map(({ startMs, endMs }) => (
-      <span
-        key={startMs}
-        class={`band ${name}`}
-        style={{ left: percent(at(startMs)), width: percent(at(endMs) - at(startMs)) }}
-      />
-    ));
+    spans
+      .filter(({ startMs, endMs }) => at(endMs) > at(startMs))
+      .map(({ startMs, endMs }) => (
+        <span
+          key={startMs}
+          class={`band ${name}`}
+          style={{ left: percent(at(startMs)), width: percent(at(endMs) - at(startMs)) }}
+        />
+      ));
   const videos = player.views.filter(({ kind }) => kind === 'video');
 
   return (
     <div class="timeline">
       {view.kind !== 'video' && bands('filmed', videos)}
-      <Scrubber player={player} />
-      {bands('gap', videos.flatMap(gapsOf))}
       {bands('cut', cuts)}
+      {bands('gap', videos.flatMap(gapsOf))}
+      <Scrubber player={player} />
       {marks.map((row) => (
         <button
           key={row}

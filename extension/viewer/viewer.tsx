@@ -23,6 +23,7 @@ export interface Editing {
   panel: ComponentChildren;
   cuts: Span[];
   removal: Removal;
+  result(): ArchiveContents;
   overlay(view: View): ComponentChildren;
 }
 
@@ -61,11 +62,11 @@ export function Viewer({ showing, lead, actions, editing }: Props): VNode {
 
   return (
     <div class="viewer">
-      <Header contents={contents} lead={lead} actions={actions} />
+      <Header {...{ contents, lead, actions }} toShare={() => editing?.result() ?? contents} />
       <main class="panes">
         {editing?.panel}
         <div class="screen" ref={screenRef}>
-          <Notes contents={contents} />
+          {!editing && <Notes contents={contents} />}
           <Stage player={player} overlay={editing?.overlay} />
           <div class="transport">
             <Timeline player={player} rows={rows} cuts={editing?.cuts} onSelect={select} />

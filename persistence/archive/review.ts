@@ -53,6 +53,12 @@ export const startReview = (meta: Meta): Review => ({
   leftOut: new Set(),
 });
 
+/** Those that are not left out, as yet unedited. */
+export const keptPictures = ({ video, screenshot }: Pictures, { leftOut }: Review): Pictures => ({
+  video: leftOut.has('video') ? undefined : video,
+  screenshot: leftOut.has('screenshot') ? undefined : screenshot,
+});
+
 export const isTrimmed = ({ trim }: Review, { video }: Meta): boolean =>
   video !== null && (trim.startMs > 0 || trim.endMs < video.durationMs);
 

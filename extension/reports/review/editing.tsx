@@ -1,4 +1,10 @@
-import { isExcluded, isRemoved, subjectOf } from '../../../persistence/archive/review.ts';
+import {
+  applyReview,
+  isExcluded,
+  isRemoved,
+  keptPictures,
+  subjectOf,
+} from '../../../persistence/archive/review.ts';
 import type { Editing } from '../../viewer/viewer.tsx';
 import { type Span, spanOf } from '../../viewer/views.ts';
 import { CoverLayer, coverableView } from './covers.tsx';
@@ -22,6 +28,7 @@ export function toEditing(draft: Draft): Editing {
   return {
     panel: <Panel {...draft} />,
     cuts: cutsOf(draft),
+    result: () => applyReview(opened.contents, review, keptPictures(opened.contents, review)),
     overlay: (view) => view === coverableView(opened) && <CoverLayer {...draft} />,
     removal: {
       isRemoved: ({ record }) => isRemoved(record, review, meta),

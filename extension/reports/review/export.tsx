@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { applyReview, type Review } from '../../../persistence/archive/review.ts';
 import { writeArchive } from '../../../persistence/archive/write.ts';
 import { messageOf } from '../../../persistence/errors.ts';
@@ -41,7 +41,7 @@ export function Export(draft: Draft): VNode {
   const [progress, setProgress] = useState<Progress>({ phase: 'ready' });
   const running = useRef<AbortController>(null);
   // An edit during an export would not be in its zip, so it ends the export.
-  useEffect(() => () => running.current?.abort(), [review]);
+  useLayoutEffect(() => () => running.current?.abort(), [review]);
 
   async function start(): Promise<void> {
     running.current = new AbortController();

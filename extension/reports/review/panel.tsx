@@ -54,9 +54,8 @@ function consequences({ opened: { contents }, review }: Draft): string[] {
 export function Panel(draft: Draft): VNode {
   const { review, change } = draft;
   return (
-    <section class="review" aria-labelledby="review-heading">
+    <section class="review" aria-label={t('reviewHeading')}>
       <div class="review-form">
-        <h2 id="review-heading">{t('reviewHeading')}</h2>
         <label class="field">
           {t('reviewTitle')}
           <input
@@ -78,8 +77,8 @@ export function Panel(draft: Draft): VNode {
         </label>
         <Trim {...draft} />
         <Covers {...draft} />
-        <Rows {...draft} />
         <Parts {...draft} />
+        <Rows {...draft} />
       </div>
       <div class="review-footer">
         <p class="consequences" role="status">

@@ -15,6 +15,7 @@ import type { ArchiveContents } from '../../../persistence/archive/contents.ts';
 import {
   type Cover,
   editsPicture,
+  keptPictures,
   type Pictures,
   type Review,
 } from '../../../persistence/archive/review.ts';
@@ -138,8 +139,7 @@ export async function editPictures(
 ): Promise<Pictures> {
   const { meta } = contents;
   const isEdited = editsPicture(review, meta);
-  let video = review.leftOut.has('video') ? undefined : contents.video;
-  let screenshot = review.leftOut.has('screenshot') ? undefined : contents.screenshot;
+  let { video, screenshot } = keptPictures(contents, review);
   if (!contents.video || !meta.video) {
     return {
       screenshot:
