@@ -30,6 +30,8 @@ export class ExtensionClient {
     const { targetInfo } = await browserSession.send('Target.getTargetInfo', { targetId });
     const session = await browserSession.connection()?.createSession(targetInfo);
     if (!session) throw new Error('The browser has disconnected.');
+    // A page whose process has died never answers. Detached, its calls fail at once.
+    session.once('Inspector.targetCrashed', () => void session.detach().catch(() => {}));
 
     const client = new ExtensionClient(browser, session);
     await waitFor('a page of the extension', () =>
@@ -44,6 +46,7 @@ export class ExtensionClient {
     work: (...args: Args) => Result,
     ...args: Args
   ): Promise<Awaited<Result>> {
+    if (this.session.detached) throw new Error('The extension, or its browser, has gone.');
     const { result, exceptionDetails } = await this.session.send('Runtime.evaluate', {
       expression: `(${work})(...${JSON.stringify(args)})`,
       awaitPromise: true,

@@ -54,7 +54,10 @@ export class Supervisor {
   }
 
   async trySave(reason: SaveReason): Promise<string | undefined> {
-    return this.burst?.isConnected() ? this.attempt('save', () => this.save(reason)) : undefined;
+    if (!this.burst?.isConnected()) return undefined;
+    const save = (): Promise<string> => this.save(reason);
+    // A browser that someone quits exits in the middle of the save, and is then recovered.
+    return reason === 'lost' ? save().catch(() => undefined) : this.attempt('save', save);
   }
 
   /** Saves, then closes. It does not throw. */
@@ -67,7 +70,13 @@ export class Supervisor {
     if (this.hasRecorded && !isUnsaved) await this.attempt('close', () => burst.recorder.discard());
     this.burst = undefined;
     await this.close(burst, reason);
-    return isUnsaved ? (await this.attempt('recover', () => this.recover()))?.at(-1) : archivePath;
+    if (!isUnsaved) return archivePath;
+
+    return this.attempt('recover', async () => {
+      const recovered = (await this.recover()).at(-1);
+      if (!recovered) throw new Error('The burst has left no footage on disk.');
+      return recovered;
+    });
   }
 
   /** Opens a browser only to deliver what is on disk. No other may be open. */

@@ -10,8 +10,8 @@ import {
   expectPlayable,
   newFolders,
   newHost,
-  showClock,
   startDoomedHost,
+  waitUntilStored,
 } from './support/hosts.ts';
 
 const IDLE_MS = 2000;
@@ -82,7 +82,7 @@ test('a stale browser is retired, and state carries through idle, a takeover and
     await expectMode(next, 'headless');
     expect(await next.browser().pages()).toEqual([next]);
     await next.goto(url);
-    await showClock(next);
+    await waitUntilStored(next);
     expect(await readState(next)).toEqual({
       cookie: `visit=${SECRETS.cookie}; login=${SECRETS.login}`,
       marker: SECRETS.marker,

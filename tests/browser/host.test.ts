@@ -13,9 +13,9 @@ import {
   expectPlayable,
   newFolders,
   newHost,
-  showClock,
   startDoomedHost,
   startNode,
+  waitUntilStored,
 } from './support/hosts.ts';
 
 const site = await serve({ '/clock': CLOCK_PAGE, '/': '<title>Home</title>' });
@@ -30,7 +30,7 @@ test('a burst follows its page to another site, and a failed run carries its arc
   const failing = host.run(async (page) => {
     await page.goto(site.url('/'));
     await page.goto(site.otherUrl('/clock'));
-    await showClock(page);
+    await waitUntilStored(page);
     throw error;
   });
   await expect(failing).rejects.toBe(error);
@@ -68,7 +68,7 @@ test('a run whose browser is killed gets the recovered archive', async () => {
   const { host, story, events } = await newHost(await newFolders());
   const dying = host.run(async (page) => {
     await page.goto(site.url('/clock'));
-    await showClock(page);
+    await waitUntilStored(page);
     page.browser().process().kill('SIGKILL');
     await page.evaluate(() => new Promise(() => {}));
   });

@@ -153,6 +153,15 @@ describe('a burst', () => {
     expect(events).toContainEqual({ type: 'recovered', archivePath: 'recovered-1.zip' });
   });
 
+  test('that is lost with its footage says so', async () => {
+    const world = setUp();
+    await settle(world.host.run(nothing));
+    world.unsaved = 0;
+    world.bursts[0].kill();
+    expect(await settle(world.host.close())).toBeUndefined();
+    expect(failures(world.events)).toEqual(['recover']);
+  });
+
   test('that cannot launch fails that call only', async () => {
     const { host, failing } = setUp();
     failing.add('launch');

@@ -55,11 +55,20 @@ export function startNode(args: string[], options: SpawnOptions = {}) {
   return { child, output, exited };
 }
 
-/** Waits until the clock page has painted for long enough to be on disk, however busy the machine. */
-export const showClock = (page) =>
-  page.evaluate(async () => {
-    for (let frame = 0; frame < 90; frame++) await new Promise(requestAnimationFrame);
+/** Waits until what the page shows is on disk. It is self-contained, to run in other processes too. */
+export async function waitUntilStored(page) {
+  const shownByMs = await page.evaluate(async () => {
+    for (let frame = 0; frame < 30; frame++) await new Promise(requestAnimationFrame);
+    return Date.now();
   });
+  const hidden = await page.browser().waitForTarget((t) => t.url().endsWith('/manifest.json'));
+  const session = await hidden.createCDPSession();
+  const expression = `(async () => {
+    const status = () => chrome.runtime.sendMessage({ type: 'GET_STATUS' });
+    while ((await status()).subject.lastFrameAtMs < ${shownByMs}) await scheduler.postTask(() => {}, { delay: 50 });
+  })()`;
+  await session.send('Runtime.evaluate', { expression, awaitPromise: true });
+}
 
 /** A host in a process of its own, which has recorded `url` for a while and can now be killed. */
 export async function startDoomedHost(options: HostOptions, url: string) {
@@ -68,7 +77,7 @@ export async function startDoomedHost(options: HostOptions, url: string) {
     const host = await createBrowserHost(${JSON.stringify(options)});
     await host.run(async (page) => {
       await page.goto('${url}');
-      await (${showClock})(page);
+      await (${waitUntilStored})(page);
       console.log(String(page.browser().process().pid));
     });`;
   const { child, output, exited } = startNode(['--input-type=module', '-e', script]);
