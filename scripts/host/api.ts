@@ -24,7 +24,7 @@ export type HostEventBody =
 export type HostEvent = HostEventBody & { time: string };
 
 export interface HostOptions {
-  /** Holds the browser's profile, with its cookies. It is made readable by its owner alone. */
+  /** Holds the browser's profile, with its cookies, readable by its owner alone. */
   stateDir: string;
   /** Where archives are written. */
   reportsDir: string;

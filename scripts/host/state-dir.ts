@@ -31,8 +31,11 @@ const identityOf = (pid: number): string => `${pid}_${startTimeOf(pid).replace(/
 export function claimStateDir(path: string): StateDir {
   const claimsDir = join(path, CLAIMS);
   const profileDir = join(path, 'profile');
-  for (const folder of [claimsDir, profileDir]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const folder of [path, profileDir]) chmodSync(folder, 0o700);
+  const ownDirs = [claimsDir, profileDir];
+  for (const folder of ownDirs) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  chmodSync(profileDir, 0o700);
+  // A folder that holds other things, such as /tmp, is not ours to close.
+  if (readdirSync(path).length === ownDirs.length) chmodSync(path, 0o700);
 
   const ownClaim = identityOf(process.pid) + randomUUID();
   const remove = (claim: string): void => rmSync(join(claimsDir, claim), { force: true });

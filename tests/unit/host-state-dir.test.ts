@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
+  chmodSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -30,6 +31,13 @@ describe('a stateDir', () => {
     mkdirSync(options.stateDir, { mode: 0o755 });
     await createBrowserHost(options);
     expect(statSync(options.stateDir).mode & 0o777).toBe(0o700);
+  });
+
+  test('that holds other files keeps its mode, and only the profile is closed', async () => {
+    chmodSync(folder, 0o755);
+    await createBrowserHost({ ...options, stateDir: folder });
+    expect(statSync(folder).mode & 0o777).toBe(0o755);
+    expect(statSync(join(folder, 'profile')).mode & 0o777).toBe(0o700);
   });
 
   test('is refused, by any name, until its live host closes', async () => {

@@ -96,7 +96,8 @@ export async function startDoomedHost(options: HostOptions, url: string) {
 /** The video must decode cleanly and show the clock page. */
 export async function expectPlayable(archivePath: string) {
   const archive = await judge(archivePath);
-  expect(archive.complaints).toBe('');
+  // That warning is about ffmpeg's own raw output, where a short video has few frames.
+  expect(archive.complaints.replace(/^The bitrate parameter .*\n/, '')).toBe('');
   expect(archive.paintedMs).not.toEqual([]);
   return archive;
 }
