@@ -13,7 +13,7 @@ export interface Unzipped {
 }
 
 /** Unzips into a folder beside the zip, checking every entry's checksum. */
-export async function unzip(zipPath: string): Promise<Unzipped> {
+export async function extract(zipPath: string): Promise<Pick<Unzipped, 'dir' | 'entries'>> {
   const zip = await JSZip.loadAsync(await readFile(zipPath), { checkCRC32: true });
   const dir = zipPath.replace(/\.zip$/, '');
   const files = Object.values(zip.files).filter((file) => !file.dir);
@@ -21,9 +21,14 @@ export async function unzip(zipPath: string): Promise<Unzipped> {
     await mkdir(dirname(join(dir, file.name)), { recursive: true });
     await writeFile(join(dir, file.name), await file.async('nodebuffer'));
   }
+  return { dir, entries: files.map((file) => file.name) };
+}
+
+export async function unzip(zipPath: string): Promise<Unzipped> {
+  const { dir, entries } = await extract(zipPath);
   const meta: Meta = JSON.parse(await readFile(join(dir, 'meta.json'), 'utf8'));
   const videoPath = meta.video ? join(dir, meta.video.path) : '';
-  return { dir, entries: files.map((file) => file.name), meta, videoPath };
+  return { dir, entries, meta, videoPath };
 }
 
 export interface Judged extends Unzipped, Decoded {
@@ -35,6 +40,9 @@ export interface Judged extends Unzipped, Decoded {
   worstSkewMs: number;
 }
 
+export const longestStep = (timesMs: number[]): number =>
+  Math.max(...timesMs.map((timeMs, index) => timeMs - (timesMs[index - 1] ?? timeMs)));
+
 /** Unzips a recording of the clock page, and measures it by the painted clock. */
 export async function judge(zipPath: string): Promise<Judged> {
   const unzipped = await unzip(zipPath);
@@ -45,12 +53,11 @@ export async function judge(zipPath: string): Promise<Judged> {
   const skewsMs = decoded.frames.map(({ videoMs, paintedMs: shownMs }) =>
     shownMs === undefined ? 0 : Math.abs(startedAtMs + videoMs - shownMs),
   );
-  const stepsMs = paintedMs.map((timeMs, index) => timeMs - (paintedMs[index - 1] ?? timeMs));
   return {
     ...unzipped,
     ...decoded,
     paintedMs,
-    longestStepMs: Math.max(...stepsMs),
+    longestStepMs: longestStep(paintedMs),
     worstSkewMs: Math.max(...skewsMs),
   };
 }

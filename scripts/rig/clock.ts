@@ -6,32 +6,40 @@ export const BAR_COUNT = TIME_BITS + 2;
 /** The bars fill the top of the page, to this share of its height. */
 export const BAR_HEIGHT_SHARE = 0.2;
 
+/** The bars, across `share` of the page's height, and the script's `paintBars(ms)`. */
+export const clockBars = (share: number): string => `
+<canvas width="${BAR_COUNT}" height="1"
+  style="position:fixed;top:0;width:100vw;height:${share * 100}vh;image-rendering:pixelated"></canvas>
+<script>
+  const bars = document.querySelector('canvas').getContext('2d');
+  function paintBars(ms) {
+    [...'10' + ms.toString(2).padStart(${TIME_BITS}, '0')].forEach((bit, index) => {
+      bars.fillStyle = bit === '1' ? '#fff' : '#000';
+      bars.fillRect(index, 0, 1, 1);
+    });
+  }
+</script>`;
+
 /**
  * It repaints at every frame or, with `?still`, only when `paintClock()` is called. With `?busy`,
  * text scrolls below the bars, which takes the whole bitrate.
  */
 export const CLOCK_PAGE = `<!doctype html>
 <title>Clock</title>
-<body style="margin:0;overflow:hidden;background:#e8ecf4;font:20px sans-serif">
-<canvas width="${BAR_COUNT}" height="1"
-  style="display:block;width:100vw;height:${BAR_HEIGHT_SHARE * 100}vh;image-rendering:pixelated"></canvas>
+<body style="margin:22vh 0 0;overflow:hidden;background:#e8ecf4;font:20px sans-serif">
+${clockBars(BAR_HEIGHT_SHARE)}
 <p></p>
-<div style="overflow:hidden;height:70vh"></div>
+<div style="overflow:hidden;height:70vh"><div></div></div>
 <script>
-  const text = document.querySelector('div');
   if (location.search.includes('busy')) {
-    text.innerHTML = '<div>' + Array.from({ length: 4000 }, (_, n) => Math.sin(n).toString(36)).join(' ') + '</div>';
-    text.firstChild.animate({ translate: ['0 0', '0 -3000px'] }, { duration: 15000, iterations: Infinity });
+    const text = document.querySelector('div div');
+    text.append(Array.from({ length: 4000 }, (_, n) => Math.sin(n).toString(36)).join(' '));
+    text.animate({ translate: ['0 0', '0 -3000px'] }, { duration: 15000, iterations: Infinity });
   }
-  const context = document.querySelector('canvas').getContext('2d');
-  const caption = document.querySelector('p').appendChild(new Text());
   function paintClock() {
     const nowMs = Date.now();
-    [...'10' + nowMs.toString(2).padStart(${TIME_BITS}, '0')].forEach((bit, index) => {
-      context.fillStyle = bit === '1' ? '#fff' : '#000';
-      context.fillRect(index, 0, 1, 1);
-    });
-    if (location.search.includes('still')) caption.data = new Date(nowMs).toISOString();
+    paintBars(nowMs);
+    if (location.search.includes('still')) document.querySelector('p').textContent = new Date(nowMs).toISOString();
     else requestAnimationFrame(paintClock);
     return nowMs;
   }

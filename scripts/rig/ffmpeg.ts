@@ -23,6 +23,10 @@ export async function probe(path: string): Promise<Probe> {
   return JSON.parse(stdout.toString());
 }
 
+/** One row would do, but ffmpeg warns of a bitrate that low. */
+const ROW_COUNT = 32;
+const FRAME_BYTES = BAR_COUNT * ROW_COUNT;
+
 export interface Frame {
   videoMs: number;
   /** What the clock page showed, if it was in the picture. */
@@ -38,8 +42,8 @@ export interface Decoded {
 }
 
 /** Decodes every frame, and reads the painted clock from each. */
-export async function decode(path: string): Promise<Decoded> {
-  const bars = `crop=iw:ih*${BAR_HEIGHT_SHARE / 4}:0:ih*${BAR_HEIGHT_SHARE / 2},scale=${BAR_COUNT}:1:flags=area`;
+export async function decode(path: string, barShare = BAR_HEIGHT_SHARE): Promise<Decoded> {
+  const bars = `crop=iw:ih*${barShare / 4}:0:ih*${barShare / 2},scale=${BAR_COUNT}:${ROW_COUNT}:flags=area`;
   const [pixels, times] = await Promise.all([
     run('ffmpeg', [
       ...['-v', 'warning', '-i', path, '-an', '-vf', bars, '-pix_fmt', 'gray'],
@@ -57,14 +61,14 @@ export async function decode(path: string): Promise<Decoded> {
   ]);
   const packets: { pts_time: string }[] = JSON.parse(times.stdout.toString()).packets;
   const frames = packets.map(({ pts_time }, index) => {
-    const row = pixels.stdout.subarray(index * BAR_COUNT, (index + 1) * BAR_COUNT);
+    const row = pixels.stdout.subarray(index * FRAME_BYTES).subarray(0, BAR_COUNT);
     return {
       videoMs: Math.round(Number(pts_time) * 1000),
       paintedMs: readClock(row),
       brightness: Math.max(...row),
     };
   });
-  const decodedCount = pixels.stdout.length / BAR_COUNT;
+  const decodedCount = pixels.stdout.length / FRAME_BYTES;
   const shortfall =
     decodedCount === packets.length ? '' : `${decodedCount} of ${packets.length} frames decoded.`;
   const complaints = pixels.stderr.replace(/.*-vsync is deprecated.*\n/, '') + shortfall;

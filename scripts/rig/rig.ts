@@ -52,9 +52,11 @@ export class Rig {
       profileDir,
       downloadsDir,
     });
-    this.client = await ExtensionClient.connect(this.browser);
-    // Nobody moves a mouse here.
-    await this.client.configure({ idleMinutes: 0 });
+    if (this.options.extensionDirs?.length !== 0) {
+      this.client = await ExtensionClient.connect(this.browser);
+      // Nobody moves a mouse here.
+      await this.client.configure({ idleMinutes: 0 });
+    }
     this.page = (await this.browser.pages())[0] ?? (await this.browser.newPage());
   }
 

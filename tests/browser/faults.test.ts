@@ -1,0 +1,129 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { judge } from '../../scripts/rig/archive.ts';
+import { contextIdOf, kill } from '../../scripts/rig/deaths.ts';
+import { Rig } from '../../scripts/rig/rig.ts';
+import { badgeOnPage, runIn } from './support/targets.ts';
+
+let rig: Rig;
+beforeAll(async () => {
+  rig = await Rig.start();
+});
+afterAll(() => rig.close());
+
+async function recordASecond() {
+  await rig.record();
+  await rig.waitForFootage(1);
+}
+
+test('a database that is deleted under the recorder is made again', async () => {
+  await recordASecond();
+  // Seals a segment, which only the database holds.
+  await rig.waitForFootage(2).then(() => rig.client.save());
+  await rig.client.evaluate(
+    () =>
+      new Promise(
+        (deleted) => (indexedDB.deleteDatabase('afterimage').onsuccess = () => deleted(true)),
+      ),
+  );
+  await rig.waitForFootage(1);
+  const { meta, complaints } = await judge(await rig.client.save());
+  expect(complaints).toBe('');
+  expect(meta.warnings.join()).toMatch(/The first \d\.\d s of the window are missing/);
+});
+
+test('a recorder that gives no slice is restarted', async () => {
+  await recordASecond();
+  await runIn(rig, 'offscreen.html', () => {
+    const { start } = MediaRecorder.prototype;
+    MediaRecorder.prototype.start = function (sliceMs) {
+      MediaRecorder.prototype.start = start;
+      start.call(this, sliceMs);
+      this.pause();
+    };
+  });
+  await rig.client.save();
+  await rig.waitForFootage(7);
+  const { meta } = await judge(await rig.client.save());
+  expect(meta.video.gaps).toHaveLength(1);
+  expect(meta.video.gaps[0].durationMs).toBeGreaterThan(4000);
+});
+
+test('respawning gives up on a recorder that dies again and again', async () => {
+  await recordASecond();
+  await runIn(rig, 'offscreen.html', () => {
+    const { start } = MediaRecorder.prototype;
+    MediaRecorder.prototype.start = function (sliceMs) {
+      start.call(this, sliceMs);
+      this.stop();
+    };
+  });
+  await rig.client.save();
+  await rig.waitForState('interrupted');
+  expect((await rig.status()).interruption).toBe('recorder-keeps-failing');
+  expect(await badgeOnPage(rig)).toBe('!');
+});
+
+test.each([
+  ['forward', 8, ['video/before_gap.webm', 'video/last_30sec.webm']],
+  ['back', -8, ['video/last_30sec.webm']],
+])(
+  'a clock that is set %s by hours loses no footage and adds no hours',
+  async (_, hours, videos) => {
+    await recordASecond();
+    await runIn(
+      rig,
+      'offscreen.html',
+      `() => { const { now } = Date; Date.now = () => now() + ${hours} * 3600e3; }`,
+    );
+    await sleep(1000);
+    const { meta, entries, complaints } = await judge(await rig.client.save());
+    await rig.client.ask({ type: 'STOP_RECORDING' });
+    await expect.poll(() => contextIdOf(rig, 'OFFSCREEN_DOCUMENT')).toBeUndefined();
+
+    const totalMs = meta.video.durationMs + (meta.earlierVideo?.durationMs ?? 0);
+    expect(entries.filter((name) => name.endsWith('.webm')).sort()).toEqual(videos);
+    expect([complaints, totalMs > 1500, totalMs < 30_000]).toEqual(['', true, true]);
+  },
+);
+
+test('capture is let go while the screen is locked, and resumes in the same recording', async () => {
+  const lock = async (state, idleMinutes) => {
+    await runIn(rig, 'background.js', `() => { chrome.idle.queryState = async () => '${state}'; }`);
+    // Any change of settings makes the worker look.
+    await rig.client.configure({ idleMinutes });
+  };
+  const captures = () =>
+    rig.client.evaluate(async () =>
+      (await chrome.tabCapture.getCapturedTabs()).filter((tab) => tab.status === 'active'),
+    );
+  await recordASecond();
+  await lock('locked', 10);
+  await expect.poll(captures).toEqual([]);
+  expect(await rig.status()).toMatchObject({ state: 'interrupted', interruption: 'user-away' });
+
+  await lock('active', 11);
+  await rig.waitForState('recording');
+  await sleep(500);
+  expect((await judge(await rig.client.save())).meta.video.gaps).toHaveLength(1);
+  await rig.client.configure({ idleMinutes: 0 });
+  await kill(rig, 'worker');
+});
+
+test('with no room to write, what is left is saved, and recording is not claimed', async () => {
+  await recordASecond();
+  // Chrome ignores an overridden quota for an extension with unlimited storage.
+  for (const file of ['offscreen.html', 'background.js']) {
+    await runIn(rig, file, () => {
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException('', 'QuotaExceededError');
+      };
+    });
+  }
+  await rig.waitForState('interrupted', 30_000);
+  expect((await rig.status()).interruption).toBe('storage-failed');
+
+  const { meta, complaints } = await judge(await rig.client.save());
+  expect(complaints).toBe('');
+  expect(meta.warnings.join()).toMatch(/no room/);
+});
