@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { buildBaseline } from './scripts/build/baseline.mjs';
 import { writeDeclarations } from './scripts/build/declarations.mjs';
 import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
 import { buildPageScripts } from './scripts/build/page-scripts.mjs';
@@ -97,6 +98,7 @@ await Promise.all([
   cp('LICENSE', join(EXTENSION_DIR, 'LICENSE')),
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
   buildForNode('dist/dev', {
+    bench: 'scripts/bench/main.ts',
     demo: 'scripts/demo/main.ts',
     package: 'scripts/package.ts',
     soak: 'scripts/soak/main.ts',
@@ -109,5 +111,6 @@ await Promise.all([
     { splitting: true },
   ),
   writeDeclarations(),
+  buildBaseline(),
 ]);
 await writeNotices(EXTENSION_DIR);

@@ -1,0 +1,34 @@
+import { fileURLToPath } from 'node:url';
+import type { Settings } from '../../extension/settings.ts';
+import { Rig } from '../rig/rig.ts';
+import { SCENE_ROUTES } from './scenes.ts';
+
+export const BASELINE_DIR = fileURLToPath(new URL('../../dist/baseline', import.meta.url));
+
+interface Contender {
+  extensionDirs?: string[];
+  settings?: Partial<Settings>;
+}
+
+export const CONTENDERS = {
+  none: { extensionDirs: [] },
+  usual: { extensionDirs: [BASELINE_DIR] },
+  afterimage: {},
+  'afterimage-30fps': { settings: { quality: 'smooth' } },
+} satisfies Record<string, Contender>;
+
+export type ContenderName = keyof typeof CONTENDERS;
+
+/** A new browser whose one tab is 1080p. */
+export async function enter(name: ContenderName): Promise<Rig> {
+  const { settings, ...options }: Contender = CONTENDERS[name];
+  const rig = await Rig.start({
+    ...options,
+    routes: SCENE_ROUTES,
+    args: ['--screen-info={2560x1440}'],
+  });
+  if (settings) await rig.client.configure(settings);
+  await rig.page.resize({ contentWidth: 1920, contentHeight: 1080 });
+  await rig.page.waitForFunction('innerWidth === 1920 && innerHeight === 1080');
+  return rig;
+}

@@ -1,0 +1,127 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CDPSession } from 'puppeteer-core';
+import { longestStep } from '../rig/archive.ts';
+import { decode } from '../rig/ffmpeg.ts';
+import type { Rig } from '../rig/rig.ts';
+import { measureUsage, median } from '../rig/usage.ts';
+import { BASELINE_DIR, type ContenderName, enter } from './contenders.ts';
+import { mainVideoOf, measureQuality } from './quality.ts';
+import { SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
+
+/** Measures by name, each with its unit in the name. */
+export type Figures = Record<string, number>;
+
+/** One segment, so that each measurement holds one keyframe and one seal. */
+const MEASURE_MS = 10_000;
+const SETTLE_MS = 2000;
+/** The capture indicator animates for this long. */
+const INDICATOR_MS = 12_000;
+const WINDOW_MS = 30_000;
+/** After these a save is timed, so they play until the window is full of them. */
+const SAVED_SCENES: SceneName[] = ['still', 'scrolling'];
+
+async function play(rig: Rig, { act, actEveryMs = 0 }: Scene, signal: AbortSignal): Promise<void> {
+  for (let turn = 0; act && !signal.aborted; turn++)
+    await Promise.all([act(rig.page, turn), sleep(actEveryMs)]);
+}
+
+/** CPU time, so that waiting for a core on a saturated machine is not counted as work. */
+async function mainThreadSeconds(session: CDPSession): Promise<number> {
+  const { metrics } = await session.send('Performance.getMetrics');
+  return metrics.find(({ name }) => name === 'ThreadTime')?.value ?? Number.NaN;
+}
+
+async function measureLoad(rig: Rig, lengthMs: number): Promise<Figures> {
+  const session = await rig.page.createCDPSession();
+  await session.send('Performance.enable');
+  const sample = async () => ({
+    ...(await measureUsage(rig.browser)),
+    threadSeconds: await mainThreadSeconds(session),
+    atSeconds: performance.now() / 1000,
+  });
+  const first = await sample();
+  const middle = await sleep(lengthMs / 2).then(sample);
+  const last = await sleep(lengthMs / 2).then(sample);
+  await session.detach();
+  const rate = (key: keyof typeof first): number =>
+    (last[key] - first[key]) / (last.atSeconds - first.atSeconds);
+  return {
+    'CPU, % of a core': rate('cpuSeconds') * 100,
+    'memory, MB': median([first.pssMb, middle.pssMb, last.pssMb]),
+    'main thread, ms a second': rate('threadSeconds') * 1000,
+    'disk writes, MB an hour': rate('writtenMb') * 3600,
+  };
+}
+
+async function measureSave(rig: Rig, name: ContenderName, scene: SceneName): Promise<Figures> {
+  const askedAtMs = Date.now();
+  const zip = await rig.client.save();
+  const savedAtMs = Date.now();
+  const figures = { 'save, ms': savedAtMs - askedAtMs, 'archive, MB': statSync(zip).size / 1e6 };
+  if (scene !== 'scrolling') return figures;
+
+  // The next archive shows what the recording did during that save.
+  const nextZip = name === 'usual' ? undefined : await sleep(500).then(() => rig.client.save());
+  await rig.page.evaluate('globalThis.isHeld = true');
+  const videoPath = await mainVideoOf(zip);
+  const quality = await measureQuality(rig.page, videoPath);
+  if (!nextZip) return { ...figures, ...quality };
+
+  const { frames } = await decode(await mainVideoOf(nextZip), STRIP_SHARE);
+  const paintedMs = frames.flatMap((frame) => frame.paintedMs ?? []);
+  const duringSave = paintedMs.filter((ms) => ms > askedAtMs - 200 && ms < savedAtMs + 200);
+  const videoHours = (frames.at(-1)?.videoMs ?? 0) / 3_600_000;
+  return {
+    ...figures,
+    ...quality,
+    'longest step between frames in a save, ms': longestStep(duringSave),
+    'video, MB an hour': statSync(await mainVideoOf(nextZip)).size / 1e6 / videoHours,
+  };
+}
+
+/** Stock rrweb goes in last, and only for this figure, so that it adds nothing to the others. */
+async function measureStockRrweb(rig: Rig): Promise<Figures> {
+  await rig.page.evaluate(readFileSync(join(BASELINE_DIR, 'stock-rrweb.js'), 'utf8'));
+  await sleep(SETTLE_MS);
+  const key = 'main thread, ms a second';
+  return { [key]: (await measureLoad(rig, MEASURE_MS))[key] ?? Number.NaN };
+}
+
+async function measureScene(
+  rig: Rig,
+  name: ContenderName,
+  scene: SceneName,
+  settleMs: number,
+): Promise<Figures> {
+  const isRecording = name !== 'none';
+  const isSaved = isRecording && SAVED_SCENES.includes(scene);
+  const playing = new AbortController();
+  const played = play(rig, SCENES[scene], playing.signal);
+  await sleep(isSaved ? WINDOW_MS - MEASURE_MS : settleMs);
+  const load = await measureLoad(rig, isRecording ? MEASURE_MS : MEASURE_MS / 2);
+  playing.abort();
+  await played;
+  if (name === 'usual' && scene === 'churn') return { ...load, ...(await measureStockRrweb(rig)) };
+  return isSaved ? { ...load, ...(await measureSave(rig, name, scene)) } : load;
+}
+
+/** Plays the scenes in one browser, under one recording. The figures are named `scene: measure`. */
+export async function measureRecording(name: ContenderName, scenes: SceneName[]): Promise<Figures> {
+  const rig = await enter(name);
+  const figures: Figures = {};
+  try {
+    for (const [index, scene] of scenes.entries()) {
+      await rig.page.goto(rig.site.url(`/${scene}`), { waitUntil: 'networkidle0' });
+      const isStart = index === 0 && name !== 'none';
+      if (isStart) await rig.client.startRecording(rig.page);
+      const measured = await measureScene(rig, name, scene, index === 0 ? INDICATOR_MS : SETTLE_MS);
+      for (const [measure, value] of Object.entries(measured))
+        figures[`${scene}: ${measure}`] = value;
+    }
+  } finally {
+    await rig.close();
+  }
+  return figures;
+}
