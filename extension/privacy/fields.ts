@@ -26,22 +26,20 @@ function isValidSelector(selector: string): boolean {
 export const maskedTextSelector = (extraSelectors: string[]): string =>
   [...TEXT_FIELDS, ...extraSelectors.filter(isValidSelector)].join(',');
 
+/** By `nodeType`, as `instanceof` fails across frames and a link has a `host` too. */
+const hostOf = (node: Node | null): Element | null =>
+  node?.nodeType === Node.DOCUMENT_FRAGMENT_NODE ? ((node as ShadowRoot).host ?? null) : null;
+
 /** The element above a node, across the edge of a shadow root. */
 export const parentOf = (node: Node): Element | null =>
-  node.parentNode?.nodeType === Node.DOCUMENT_FRAGMENT_NODE
-    ? ((node.parentNode as ShadowRoot).host ?? null)
-    : node.parentElement;
+  node.parentElement ?? hostOf(node.parentNode);
 
 /** Whether a node lies in a masked element, in a shadow root of one, or in an editable document. */
 export function isMasked(node: Node, selector: string): boolean {
   if (node.ownerDocument?.designMode === 'on') return true;
   let element = node.nodeType === Node.ELEMENT_NODE ? (node as Element) : parentOf(node);
-  while (element && !element.closest(selector)) {
-    element = (element.getRootNode() as Partial<ShadowRoot>).host as Element | null;
-    // A detached link is its own root, and its `host` is a string.
-    if (typeof element === 'string') return false;
-  }
-  return Boolean(element);
+  while (element && !element.closest(selector)) element = hostOf(element.getRootNode());
+  return element !== null;
 }
 
 const BUTTON_TYPES = ['button', 'submit', 'reset', 'image'];

@@ -13,7 +13,7 @@ const HOLDS_VALUE =
   /^(?:(?:data-|aria-|ng-reflect-)[\w-]*|default-?)?(?:value(?:text|now)?|model)$/i;
 /** Within a masked element these still give the layout, and every other attribute goes. */
 const GIVES_LAYOUT =
-  /^(?:class|style|id|type|role|slot|width|height|contenteditable|_cssText|rr_.*)$/;
+  /^(?:class|style|id|type|role|slot|width|height|rows|cols|contenteditable|_cssText|rr_.*)$/;
 
 const maskText = (text: string): string => text.replace(/\S/g, '*');
 

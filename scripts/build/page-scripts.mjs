@@ -10,6 +10,8 @@ const RRWEB_PATCHES = [
     'function onceIframeLoaded(iframeEl, listener, iframeLoadTimeout) {',
     '$& listener = untilStopped(listener);',
   ],
+  // rrweb takes two methods for getters, so it finds every page tampered with and adds a frame to it.
+  ['"shadowRoot",\n\t\t"querySelector",\n\t\t"querySelectorAll"', '"shadowRoot"'],
   // rrweb would mark the page's own element, and never take the mark away.
   ['target.setAttribute("data-rr-is-password", "true");', ';'],
 ];

@@ -64,6 +64,8 @@ export class Writer {
   private lastWrite: Promise<boolean> = Promise.resolve(true);
   private trimmedAtMs = Number.NEGATIVE_INFINITY;
   private sizeSinceTrim = 0;
+  /** Goes with every write until one succeeds. */
+  private loss?: Note;
   private readonly notedAtMs = new Map<NoteKey, number>();
 
   constructor(readonly recordingId: string) {}
@@ -114,16 +116,20 @@ export class Writer {
   private async write(): Promise<boolean> {
     const { recordingId } = this;
     const load = this.takeLoad();
+    if (this.loss) load.batches.push(batchOf('notes', [this.loss]));
     const batches = load.toBatches().map((batch) => ({ ...batch, recordingId }));
     try {
       if (batches.length > 0) await appendHistory(recordingId, batches);
       for (const { json } of batches) this.sizeSinceTrim += json.length;
+      this.loss = undefined;
       load.stored.resolve(true);
     } catch {
       // What came meanwhile goes too, or frames would send again what belongs before it.
       const lost = [load, this.takeLoad()];
       for (const { stored } of lost) stored.resolve(false);
-      if (lost.some(({ items }) => items.size > 0)) this.note('storageFailed');
+      if (lost.some(({ items }) => items.size > 0))
+        this.loss = { key: 'storageFailed', timeMs: Date.now() };
+      this.notedAtMs.clear();
     }
     return load.stored.promise;
   }

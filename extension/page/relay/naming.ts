@@ -1,6 +1,6 @@
 import { finder } from '@medv/finder';
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import { isInputButton, isMasked } from '../../privacy/fields.ts';
+import { isInputButton, isMasked, parentOf } from '../../privacy/fields.ts';
 
 const MAX_NAME_LENGTH = 200;
 /** An element with more in it is a region, and its text is not its name. */
@@ -57,14 +57,14 @@ export class Namer {
 
   /** Empty where it has none. */
   plainName(element: Element): string {
-    const isInMask = element.parentNode && isMasked(element.parentNode, this.maskSelector);
-    if (isInMask || element.ownerDocument.designMode === 'on') return '';
+    const parent = parentOf(element);
+    if (parent && isMasked(parent, this.maskSelector)) return '';
     const name =
       (this.canCompute(element) ? this.computeName(element) : element.getAttribute('aria-label')) ||
       element.getAttribute('placeholder') ||
       (element.matches('input, select, textarea, form') && element.getAttribute('name')) ||
       this.ownText(element);
-    return name.replace(/\s+/g, ' ').trim().slice(0, MAX_NAME_LENGTH);
+    return name.replace(/\s+/g, ' ').trim().replace(/ ?:$/, '').slice(0, MAX_NAME_LENGTH);
   }
 
   private isPrivate(element: Element): boolean {
