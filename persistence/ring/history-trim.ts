@@ -14,12 +14,19 @@ export const HISTORY_CAPS = {
   console: 500 * KB,
   requests: 1000 * KB,
   failedRequests: 500 * KB,
-  replay: 8000 * KB,
+  replay: 3000 * KB,
   /** What was not captured, and when. */
   notes: 50 * KB,
   /** Notes that hold for the whole recording. */
   lastingNotes: 10 * KB,
 } as const;
+
+/**
+ * Every megabyte slows a save, so the caps are low. But the replay of the last minute, which goes
+ * with the video, has more room, or a large page would have none.
+ */
+export const RECENT_REPLAY_CAP = 12_000 * KB;
+const RECENT_MS = 60_000;
 
 export type HistoryKind = keyof typeof HISTORY_CAPS;
 
@@ -38,8 +45,10 @@ export interface BatchLabel {
 interface Unit<Label> {
   batches: Label[];
   size: number;
-  /** Until when it is of use. A snapshot shows its tab until that tab's next one. */
-  neededUntilMs: number;
+  /** A snapshot shows its tab until that tab's next one. */
+  endMs: number;
+  /** It still holds, however old it is. */
+  isCurrent: boolean;
 }
 
 function toUnits<Label extends BatchLabel>(labels: Label[]): Unit<Label>[] {
@@ -50,12 +59,13 @@ function toUnits<Label extends BatchLabel>(labels: Label[]): Unit<Label>[] {
     if (open && !label.startsWithSnapshot) {
       open.batches.push(label);
       open.size += label.size;
+      open.endMs = label.endMs;
       continue;
     }
-    if (open) open.neededUntilMs = label.endMs;
-    const unit = { batches: [label], size: label.size, neededUntilMs: label.endMs };
+    if (open) Object.assign(open, { endMs: label.endMs, isCurrent: false });
+    const isCurrent = label.startsWithSnapshot || label.kind === 'lastingNotes';
+    const unit = { batches: [label], size: label.size, endMs: label.endMs, isCurrent };
     if (label.startsWithSnapshot) openReplays.set(label.tabId, unit);
-    if (label.startsWithSnapshot || label.kind === 'lastingNotes') unit.neededUntilMs = Infinity;
     units.push(unit);
   }
   return units;
@@ -63,24 +73,25 @@ function toUnits<Label extends BatchLabel>(labels: Label[]): Unit<Label>[] {
 
 /**
  * Says which batches go, given all of a recording's in the order in which they were stored. Time is
- * counted back from the last one stored. A kind's newest unit may be twice the cap, or a large page
- * would have no replay at all.
+ * counted back from the last one stored.
  */
 export function planTrim<Label extends BatchLabel>(
   labels: Label[],
 ): { expired: Label[]; overflowing: Label[] } {
-  const cutoffMs = (labels.at(-1)?.endMs ?? 0) - HISTORY_MS;
+  const newestMs = labels.at(-1)?.endMs ?? 0;
   const expired: Label[][] = [];
   const overflowing: Label[][] = [];
   for (const [kind, cap] of Object.entries(HISTORY_CAPS)) {
     let size = 0;
     for (const unit of toUnits(labels.filter((label) => label.kind === kind)).reverse()) {
-      if (unit.neededUntilMs < cutoffMs) {
+      const ageMs = newestMs - unit.endMs;
+      if (ageMs > HISTORY_MS && !unit.isCurrent) {
         expired.push(unit.batches);
         continue;
       }
-      if (size + unit.size > (size === 0 ? 2 * cap : cap)) overflowing.push(unit.batches);
+      const isRecentReplay = kind === 'replay' && (size === 0 || ageMs < RECENT_MS);
       size += unit.size;
+      if (size > (isRecentReplay ? RECENT_REPLAY_CAP : cap)) overflowing.push(unit.batches);
     }
   }
   return { expired: expired.flat(), overflowing: overflowing.flat() };

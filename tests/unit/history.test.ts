@@ -8,7 +8,12 @@ import { NOTES } from '../../persistence/archive/notes.ts';
 import { IN_VIEW_TAG } from '../../persistence/archive/replay.ts';
 import { read } from '../../persistence/ring/database.ts';
 import { appendHistory, readHistory, trimHistory } from '../../persistence/ring/history.ts';
-import { HISTORY_CAPS, HISTORY_MS, planTrim } from '../../persistence/ring/history-trim.ts';
+import {
+  HISTORY_CAPS,
+  HISTORY_MS,
+  planTrim,
+  RECENT_REPLAY_CAP,
+} from '../../persistence/ring/history-trim.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -72,7 +77,7 @@ test('whatever is stored, trimming leaves each tab an unbroken end that begins w
   const part = fc.record({
     tabId: fc.integer({ min: 1, max: 3 }),
     isSnapshot: fc.boolean(),
-    size: fc.integer({ min: 1, max: HISTORY_CAPS.replay / 4 }),
+    size: fc.integer({ min: 1, max: HISTORY_CAPS.replay / 2 }),
     afterMs: fc.nat(HISTORY_MS),
   });
   fc.assert(
@@ -85,9 +90,7 @@ test('whatever is stored, trimming leaves each tab an unbroken end that begins w
       });
       const gone = Object.values(planTrim(labels)).flat();
       const kept = labels.filter((label) => !gone.includes(label));
-      expect(kept.reduce((sum, { size }) => sum + size, 0)).toBeLessThanOrEqual(
-        2 * HISTORY_CAPS.replay,
-      );
+      expect(kept.reduce((sum, { size }) => sum + size, 0)).toBeLessThanOrEqual(RECENT_REPLAY_CAP);
       for (const tabId of [1, 2, 3]) {
         const ofTab = (all) => all.filter((label) => label.tabId === tabId);
         const left = ofTab(kept);
@@ -98,6 +101,17 @@ test('whatever is stored, trimming leaves each tab an unbroken end that begins w
     }),
     { seed: 1, numRuns: 500 },
   );
+});
+
+test('a large page keeps the replay of its last minute, though that is over the cap', () => {
+  const size = HISTORY_CAPS.replay;
+  const labels = [0, 100_000, 200_000].map((endMs) => ({
+    kind: 'replay',
+    size,
+    endMs,
+    startsWithSnapshot: true,
+  }));
+  expect(planTrim(labels)).toEqual({ expired: [], overflowing: [labels[0]] });
 });
 
 test('a bad batch costs that batch, and a replay the changes up to its next snapshot', async () => {

@@ -17,7 +17,7 @@ const LIMITS: Record<ItemKind, [burst: number, perSecond: number]> = {
   violations: [60 * KB, 0.5 * KB],
   consoleErrors: [300 * KB, 2 * KB],
   console: [350 * KB, 30 * KB],
-  replay: [12_000 * KB, 300 * KB],
+  replay: [10_000 * KB, 200 * KB],
   notes: [5 * KB, 0.2 * KB],
 };
 

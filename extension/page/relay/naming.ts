@@ -52,7 +52,10 @@ export class Namer {
   /** `button "Pay now"` */
   roleAndName(element: Element): string {
     const role = element.matches('input[type="password" i]') ? 'textbox' : getRole(element);
-    return role ? `${ROLE_WORDS[role] ?? role} ${this.name(element)}` : this.name(element);
+    const name = this.name(element);
+    if (!role) return name;
+    const word = ROLE_WORDS[role] ?? role;
+    return name === element.localName ? word : `${word} ${name}`;
   }
 
   /** Empty where it has none. */
@@ -96,7 +99,9 @@ export class Namer {
   /** For a `<div>` that acts as a button. */
   private ownText(element: Element): string {
     const parts = element.getElementsByTagName('*');
-    if (parts.length > 5 || [element, ...parts].some((part) => this.isPrivate(part))) return '';
+    const isUnfit = (part: Element): boolean =>
+      part.matches('script, style') || this.isPrivate(part);
+    if (parts.length > 5 || [element, ...parts].some(isUnfit)) return '';
     return element.textContent;
   }
 }

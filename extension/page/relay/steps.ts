@@ -74,7 +74,7 @@ function stepOf(event: Event, element: Element, last?: Step): Step | undefined {
   if (event instanceof KeyboardEvent) return keyStep(event, element, last);
   if (event.type === 'input') return typeStep(element, last);
   if (event.type !== 'submit') return undefined;
-  return { action: 'submit', element, text: (namer) => `Submit form ${namer.name(element)}` };
+  return { action: 'submit', element, text: (namer) => `Submit ${namer.roleAndName(element)}` };
 }
 
 /** Steps are timed at once, and put into words once it is known what to mask. */

@@ -7,15 +7,15 @@ const TICK_MS = 500;
 /** Milliseconds of the main thread: at once, and each second. */
 const CHANGE_TIME: [number, number] = [150, 30];
 const SNAPSHOT_TIME: [number, number] = [50, 15];
-/** A snapshot cannot be taken in pieces, and this many nodes hold the page for about 0.3 s. */
-const MAX_NODES = 50_000;
+/** A snapshot cannot be taken in pieces, so this bounds how long it holds the page. */
+const MAX_NODES = 40_000;
 const RECOUNT_MS = 5000;
 /** A page is calm if it changed no more nodes than this in a tick. */
 const CALM_NODES = 200;
 /** A page that never calms still gets a try this often. */
 const MAX_PAUSE_MS = 30_000;
 /** The ring drops a snapshot and its changes together, so a run must not grow long or old. */
-const MAX_RUN_SIZE = 1_500_000;
+const MAX_RUN_SIZE = 1_000_000;
 const MAX_RUN_MS = 120_000;
 
 /**
