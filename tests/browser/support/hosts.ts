@@ -96,8 +96,7 @@ export async function startDoomedHost(options: HostOptions, url: string) {
 /** The video must decode cleanly and show the clock page. */
 export async function expectPlayable(archivePath: string) {
   const archive = await judge(archivePath);
-  // That warning is about ffmpeg's own raw output, where a short video has few frames.
-  expect(archive.complaints.replace(/^The bitrate parameter .*\n/, '')).toBe('');
+  expect(archive.complaints).toBe('');
   expect(archive.paintedMs).not.toEqual([]);
   return archive;
 }
