@@ -59,9 +59,9 @@ async function shootReview(page: Page): Promise<void> {
   const { x, y, width, height } = await page.$eval('.cover-layer', (layer) =>
     layer.getBoundingClientRect().toJSON(),
   );
-  await page.mouse.move(x + width * 0.665, y + height * 0.275);
+  await page.mouse.move(x + width * 0.665, y + height * 0.29);
   await page.mouse.down();
-  await page.mouse.move(x + width * 0.91, y + height * 0.43);
+  await page.mouse.move(x + width * 0.955, y + height * 0.505);
   await page.mouse.up();
   await page.click('.review legend');
   await shoot('review', page);
@@ -69,7 +69,7 @@ async function shootReview(page: Page): Promise<void> {
 
 ensureChromium();
 await mkdir(IMAGES_DIR, { recursive: true });
-const rig = await Rig.start({ routes: SHOP_ROUTES });
+const rig = await Rig.start({ routes: SHOP_ROUTES, args: ['--window-size=1100,747'] });
 try {
   await rig.record('/');
   await walkThroughShop(rig.page);

@@ -8,7 +8,7 @@ import { Rig } from '../../scripts/rig/rig.ts';
 import { line, replay, request, sampleReport, step } from '../support/sample-report.ts';
 import { seriousViolations } from './support/axe.ts';
 import { colorsByFrame, sampleMedia } from './support/sample-media.ts';
-import { clickText, replayedText, saveZip, textOf, textsOf } from './support/viewer.ts';
+import { clickText, pasted, replayedText, saveZip, textOf, textsOf } from './support/viewer.ts';
 
 let rig: Rig;
 let media: Awaited<ReturnType<typeof sampleMedia>>;
@@ -51,6 +51,8 @@ test('saved and recovered reports are listed, opened, downloaded again and delet
   const page = await openPage(`#${reportId}`);
   await hasVideo(page);
   expect(await textOf(page, 'h1')).toBe('Your cart');
+  await clickText(page, '.segments button', 'DOM replay');
+  await expect.poll(() => replayedText(page, 'h1')).toBe('Cart');
   await page.click('[aria-label="All reports"]');
   const countShown = (images) => images.filter((image) => image.naturalWidth > 0).length;
   await expect.poll(() => page.$$eval('.thumbnail img', countShown)).toBe(3);
@@ -161,18 +163,20 @@ describe('review before sharing', () => {
     await clickText(page, 'button', 'Remove 1 shown');
     await expect.poll(() => textOf(page, '.consequences')).toContain('DOM replay is left out');
     expect(await seriousViolations(page)).toEqual([]);
+    await clickText(page, 'button', 'Copy as Markdown');
+    await page.waitForSelector('.header ::-p-text(Copied)');
+    const markdown = await pasted(page);
     const { dir, entries, meta, videoPath } = await exported(page);
 
     for (const entry of entries) {
       expect((await readFile(join(dir, entry))).includes('PRIVATE'), entry).toBe(false);
     }
-    expect(await readFile(join(dir, 'report.md'), 'utf8')).toMatch(
-      /Paying fails.*no receipt.*Pay now.*TypeError/s,
-    );
+    expect(await readFile(join(dir, 'report.md'), 'utf8')).toBe(markdown);
+    expect(markdown).toMatch(/Paying fails.*no receipt.*Pay now.*TypeError/s);
     // The frame that holds across the trim's start is kept, and the smaller frames are covered too.
     const frames = await colorsByFrame(videoPath);
     expect([...new Set(frames)]).toEqual(['black green', 'black blue']);
-    expect(frames.length).toBeGreaterThan(35);
+    expect(frames.filter((colors) => colors === 'black blue').length).toBeGreaterThanOrEqual(35);
     expect(await colorsByFrame(join(dir, 'screenshot.png'))).toEqual(['black blue']);
     expect(Number((await probe(videoPath)).format.duration)).toBeCloseTo(4.1, 1);
     expect(await codecsOf(videoPath)).toEqual(['vp8', 'opus']);
@@ -192,6 +196,28 @@ describe('review before sharing', () => {
 
     await page.click('[name=sound]');
     expect(await codecsOf((await exported(page)).videoPath)).toEqual(['vp8']);
+  });
+
+  test('an export shows its progress, and can be cancelled and run again', async () => {
+    const page = await review(sampleReport(media));
+    await clickText(page, 'button', 'Add a cover');
+    const before = await rig.zips();
+    // From within the page, as a short export could end before a click from outside arrived.
+    const progress = await page.evaluate(async () => {
+      document.querySelector('.review-footer .primary').click();
+      await new Promise((begun) => {
+        const check = () => document.querySelector('progress')?.value > 0 && begun();
+        new MutationObserver(check).observe(document.body, { subtree: true, attributes: true });
+      });
+      const { value } = document.querySelector('progress');
+      document.querySelector('.exporting button').click();
+      return value;
+    });
+    expect(progress).toBeLessThan(1);
+    await page.waitForSelector('.review-footer .primary');
+    expect(await page.$('.exported, .export-failed')).toBeNull();
+    await exported(page);
+    expect(await rig.zips()).toHaveLength(before.length + 1);
   });
 
   test('in a report with no video, the screenshot is covered', async () => {

@@ -10,7 +10,15 @@ import { unzip } from '../../scripts/rig/archive.ts';
 import { line, longLog, replay, sampleReport } from '../support/sample-report.ts';
 import { seriousViolations } from './support/axe.ts';
 import { sampleMedia } from './support/sample-media.ts';
-import { clickText, replayedText, saveZip, textOf, textsOf, videoTime } from './support/viewer.ts';
+import {
+  clickText,
+  pasted,
+  replayedText,
+  saveZip,
+  textOf,
+  textsOf,
+  videoTime,
+} from './support/viewer.ts';
 
 const dir = await mkdtemp(join(tmpdir(), 'afterimage-viewer-'));
 const media = await sampleMedia(dir);
@@ -44,16 +52,6 @@ async function open(changes = {}, metaChanges = {}, missing = []) {
   await page.goto(pathToFileURL(join(unzipped.dir, 'report.html')).href);
   await page.waitForSelector('.viewer');
   return { page, folder: unzipped.dir };
-}
-
-/** Reads the clipboard as a person does: by pasting. */
-async function pasted(page) {
-  await page.evaluate(() => document.body.appendChild(document.createElement('textarea')).focus());
-  await page.keyboard.press('v', { commands: ['paste'] });
-  return page.$eval('body > textarea', (field) => {
-    field.remove();
-    return field.value;
-  });
 }
 
 test('the first screen shows the video, the errors and every row in order', async () => {

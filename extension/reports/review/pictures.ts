@@ -24,7 +24,7 @@ import type { Size } from '../../viewer/hooks.ts';
 const BITS_PER_SECOND = 4_000_000;
 const KEYFRAME_SECONDS = 5;
 /** The length of the repeat of the last frame, which carries the video to the end of the trim. */
-const LAST_FRAME_SECONDS = 0.001;
+const LAST_FRAME_MS = 1;
 
 export interface Job {
   signal: AbortSignal;
@@ -89,16 +89,18 @@ async function encode(input: Input, context: Context, review: Review, job: Job):
   }
 
   async function encodeFrames(): Promise<void> {
-    let time = 0;
+    // In whole milliseconds, as WebM has them, so that no two frames get the same time.
+    const lengthMs = review.trim.endMs - review.trim.startMs;
+    let timeMs = 0;
     for await (const sample of (await openFrames(input)).samples(start, end)) {
-      time = Math.max(0, sample.timestamp - start);
+      timeMs = Math.max(0, Math.round(sample.timestamp * 1000) - review.trim.startMs);
       paintFrame(context, sample, review.covers);
       job.signal.throwIfAborted();
-      await source.add(time, Math.min(sample.duration, end - start - time));
-      job.onProgress(time / (end - start));
+      await source.add(timeMs / 1000, Math.min(sample.duration, (lengthMs - timeMs) / 1000));
+      job.onProgress(timeMs / lengthMs);
     }
-    const lastTime = end - start - LAST_FRAME_SECONDS;
-    if (lastTime > time) await source.add(lastTime, LAST_FRAME_SECONDS);
+    const lastMs = lengthMs - LAST_FRAME_MS;
+    if (lastMs > timeMs) await source.add(lastMs / 1000, LAST_FRAME_MS / 1000);
     source.close();
   }
 
@@ -116,7 +118,7 @@ async function encode(input: Input, context: Context, review: Review, job: Job):
 /** The screenshot need not line up with the video, so the last kept frame takes its place. */
 async function lastFrame(input: Input, context: Context, review: Review): Promise<Blob> {
   const frames = await openFrames(input);
-  const sample = await frames.getSample(review.trim.endMs / 1000 - LAST_FRAME_SECONDS);
+  const sample = await frames.getSample((review.trim.endMs - LAST_FRAME_MS) / 1000);
   if (!sample) throw new Error('The video has no frame within the trim.');
   paintFrame(context, sample, review.covers);
   return context.canvas.convertToBlob();

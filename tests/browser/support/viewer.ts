@@ -27,3 +27,13 @@ export const replayedText = (page, selector) =>
     const inside = (outer) => outer?.querySelector('iframe')?.contentDocument;
     return inside(inside(document))?.querySelector(wanted)?.textContent;
   }, selector);
+
+/** Reads the clipboard as a person does: by pasting. */
+export async function pasted(page) {
+  await page.evaluate(() => document.body.appendChild(document.createElement('textarea')).focus());
+  await page.keyboard.press('v', { commands: ['paste'] });
+  return page.$eval('body > textarea', (field) => {
+    field.remove();
+    return field.value;
+  });
+}
