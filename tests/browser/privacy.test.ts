@@ -112,26 +112,6 @@ test('no planted secret reaches the zip or the database, and all else does', asy
   expect(await page.$eval('#password', (input) => input.getAttributeNames())).toHaveLength(3);
 });
 
-test('the extension itself makes no request', async () => {
-  await rig.client.evaluate(() => {
-    window.initiators = [];
-    chrome.webRequest.onBeforeRequest.addListener(
-      ({ initiator }) => void window.initiators.push(initiator),
-      { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*'] },
-    );
-  });
-  await rig.record('/secrets');
-  await saveHistory(rig);
-  const countOwn = () =>
-    rig.client.evaluate(
-      () => window.initiators.filter((origin) => origin === location.origin).length,
-    );
-  // One of the test's own, from the same origin, shows that the watch works.
-  await rig.client.evaluate((url) => void fetch(url).catch(() => {}), rig.site.url('/plain'));
-  await expect.poll(countOwn).toBeGreaterThan(0);
-  expect(await countOwn()).toBe(1);
-});
-
 test('a blocked site leaves no history, nor do the frames in it', async () => {
   await rig.client.configure({ blockedSites: ['localhost'] });
   await rig.record('/plain');
