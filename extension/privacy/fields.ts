@@ -12,7 +12,7 @@ const TEXT_FIELDS = [
   '.ace_text-layer',
 ];
 
-function isValidSelector(selector: string): boolean {
+export function isValidSelector(selector: string): boolean {
   try {
     // With one more after it, as `[name="a"` is valid alone and would spoil the list.
     document.createDocumentFragment().querySelector(`${selector},a`);

@@ -39,7 +39,9 @@ function withIgnoredSources(code, mapJson) {
   const map = JSON.parse(mapJson);
   const ignoreList = map.sources.map((_, index) => index);
   const json = JSON.stringify({ ...map, ignoreList, x_google_ignoreList: ignoreList });
-  return `${code}//# sourceMappingURL=data:application/json;base64,${btoa(json)}\n`;
+  // Under its real URL, Chrome would file the page's log lines as errors of the extension.
+  const name = '//# sourceURL=afterimage:///console.js';
+  return `${code}${name}\n//# sourceMappingURL=data:application/json;base64,${btoa(json)}\n`;
 }
 
 /** Content scripts cannot be modules, so each is one self-contained file. */

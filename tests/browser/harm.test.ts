@@ -67,7 +67,7 @@ test('a stop undoes every patch, and then no script runs and no traffic wakes th
   // Only time can show that nothing happens.
   await sleep(500);
   expect(scripts).toContain(rig.site.otherUrl('/watchful'));
-  expect(scripts.filter((url) => url.startsWith('chrome-extension:'))).toEqual([]);
+  expect(scripts.filter((url) => /^(chrome-extension|afterimage):/.test(url))).toEqual([]);
   expect(await contextIdOf(rig, 'BACKGROUND')).toBeUndefined();
 });
 

@@ -109,6 +109,7 @@ test('every level and kind of error is kept in order, whatever the values', asyn
     ['warn', expect.stringMatching(/^x{2000}… \[undefined, .*…\]$/)],
     ['uncaught', 'Uncaught thrown'],
   ]);
+  expect(events[3].stack).not.toContain('console.js');
   expect(errors).toContain('Uncaught (in promise) RangeError: rejected');
   expect(errors).toContain(`Failed to load <img> ${rig.site.url('/missing.png')}`);
   expect(await rig.page.evaluate(() => window.getterRan)).toBeUndefined();

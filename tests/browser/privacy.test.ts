@@ -1,4 +1,5 @@
-import { writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Rig } from '../../scripts/rig/rig.ts';
@@ -34,10 +35,12 @@ const SECRETS = html(`
       '<input value="hush-shadow"><div contenteditable>hush-shadow-editable</div>';
   </script>`);
 
+const netLogPath = join(tmpdir(), `afterimage-net-${crypto.randomUUID()}.json`);
 let rig: Rig;
 
 beforeAll(async () => {
   rig = await Rig.start({
+    args: [`--log-net-log=${netLogPath}`],
     routes: {
       '/secrets': SECRETS,
       '/plain': html('<p>Plain</p>'),
@@ -58,7 +61,10 @@ beforeAll(async () => {
   });
 });
 
-afterAll(() => rig.close());
+afterAll(async () => {
+  await rig.close();
+  await rm(netLogPath, { force: true });
+});
 
 async function leaks(files) {
   const places = { ...files, IndexedDB: await storedText(rig) };
@@ -131,4 +137,18 @@ test('a blocked site leaves no history, nor do the frames in it', async () => {
   expect(lines).toEqual(['after the bank']);
   expect(request('/plain?after').response.status).toBe(200);
   expect(meta.warnings).toContain('No history was kept while a blocked site was in view.');
+});
+
+// Last, as Chrome completes its log of the network only when it exits.
+test('the extension itself makes no request', async () => {
+  await rig.record('/secrets');
+  await saveHistory(rig);
+  // One of the test's own, from the extension's origin, shows that the log would have it.
+  const controlUrl = rig.site.url('/plain?control');
+  await rig.client.evaluate((url) => fetch(url).then(({ ok }) => ok), controlUrl);
+  await rig.browser.close();
+
+  const { events } = JSON.parse(await readFile(netLogPath, 'utf8'));
+  const own = events.filter(({ params }) => params?.initiator?.startsWith('chrome-extension:'));
+  expect([...new Set(own.map(({ params }) => params.url))]).toEqual([controlUrl]);
 });

@@ -4,6 +4,7 @@ const MAX_STRING_LENGTH = 2000;
 /** For one value with all that is in it. */
 const MAX_VALUES = 150;
 const MAX_ARGUMENTS = 20;
+const OWN_FRAME = /(?:afterimage|chrome-extension):\/\//;
 
 interface Walk {
   ancestors: unknown[];
@@ -25,7 +26,7 @@ export function stackOf(value: unknown): string | undefined {
     if (!isError(value)) return undefined;
     const frames = clip(String(value.stack), 20_000)
       .split('\n')
-      .filter((line) => /^\s+at /.test(line) && !line.includes('chrome-extension://'));
+      .filter((line) => /^\s+at /.test(line) && !OWN_FRAME.test(line));
     return clip(frames.join('\n'), 4000) || undefined;
   } catch {
     return undefined;
