@@ -21,7 +21,12 @@ afterAll(() => rig?.close());
 
 async function openPage(hash = '') {
   const page = await rig.browser.newPage();
-  onTestFinished(() => page.close());
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail') {
+      console.error(await page.evaluate(() => [document.visibilityState, document.body.innerText]));
+    }
+    await page.close();
+  });
   await page.goto(extensionUrl(`reports.html${hash}`));
   return page;
 }
