@@ -23,7 +23,7 @@ async function openPage(hash = '') {
   const page = await rig.browser.newPage();
   onTestFinished(async ({ task }) => {
     if (task.result?.state === 'fail') {
-      console.error(await page.evaluate(() => [document.visibilityState, document.body.innerText]));
+      console.error(await page.evaluate(() => document.body.textContent));
     }
     await page.close();
   });
