@@ -21,11 +21,15 @@ async function paint({ text, color, title }: Look, tabId?: number): Promise<void
 }
 
 /** Chrome clears a tab's badge at each navigation, so this is called again then. */
-export function showRecordingBadge(tabId: number | undefined, isConcealed: boolean): Promise<void> {
+export async function showRecordingBadge(
+  tabId: number | undefined,
+  isConcealed: boolean,
+): Promise<void> {
   const look = isConcealed
     ? { text: t('badgeConcealed'), color: GREY, title: t('badgeTitleConcealed') }
     : { text: t('badgeRecording'), color: RED, title: t('badgeTitleRecording') };
-  return paint(look, tabId);
+  if (tabId !== undefined) await chrome.storage.session.set({ badgedTabId: tabId });
+  await paint(look, tabId);
 }
 
 export function showRestingBadge(alert: 'interrupted' | 'waiting' | undefined): Promise<void> {
@@ -35,11 +39,15 @@ export function showRestingBadge(alert: 'interrupted' | 'waiting' | undefined): 
 }
 
 /** Lets the badge of all tabs show through again. A tab's colour cannot be unset, only matched. */
-export async function clearTabBadge(tabId: number | undefined): Promise<void> {
+export async function clearTabBadge(): Promise<void> {
+  const { badgedTabId: tabId } = await chrome.storage.session.get<{ badgedTabId?: number }>(
+    'badgedTabId',
+  );
   if (tabId === undefined) return;
   await Promise.allSettled([
     chrome.action.setBadgeText({ tabId }),
     chrome.action.setBadgeBackgroundColor({ color: AMBER, tabId }),
     chrome.action.setTitle({ title: '', tabId }),
   ]);
+  await chrome.storage.session.remove('badgedTabId');
 }

@@ -1,7 +1,7 @@
 import { readRecording, updateRecording } from '../../persistence/ring/recordings.ts';
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
 import { loadSettings } from '../settings.ts';
-import { showRecordingBadge } from './badge.ts';
+import { clearTabBadge, showRecordingBadge } from './badge.ts';
 import { type Live, readLive } from './live.ts';
 import { askRecorder } from './recorder.ts';
 import {
@@ -47,7 +47,7 @@ function follow(work: (live: Live) => Promise<void>): Promise<void> {
   following = following
     .then(async () => {
       const live = await readLive();
-      if (live?.phase === 'recording') await work(live);
+      await (live?.phase === 'recording' ? work(live) : clearTabBadge());
     })
     .catch(console.warn);
   return following;

@@ -61,13 +61,12 @@ export async function start(
   return { outcome };
 }
 
-async function release(live: Live): Promise<void> {
+async function release(): Promise<void> {
   await Promise.all([stopRecorder(), flushHistory(AbortSignal.timeout(HISTORY_FLUSH_MS))]);
-  await clearTabBadge(live.tabId);
 }
 
 export async function stop(live: Live): Promise<void> {
-  await release(live);
+  await release();
   const ending = { kind: 'stopped', atMs: Date.now() } as const;
   // On a full disk the recording stays without an ending, and is offered as an interrupted one.
   await updateRecording(live.recording.id, { ending }).catch(console.warn);
@@ -77,7 +76,7 @@ export async function stop(live: Live): Promise<void> {
 
 /** The report that this leaves is announced by the reconcile that follows every turn. */
 async function interrupt(live: Live, cause: Interruption): Promise<void> {
-  await release(live);
+  await release();
   const report = await recoverRecording(cause, Date.now()).catch(console.warn);
   await writeLive(undefined);
   if (!report) await notifyProblem(t('noticeInterrupted'), explainInterruption(cause));
@@ -101,7 +100,7 @@ async function respawn(live: Live, cause: Interruption): Promise<void> {
   const delayMs = RESPAWN_DELAYS_MS[streak];
   if (delayMs === undefined) return interrupt(live, 'recorder-keeps-failing');
 
-  await clearTabBadge(live.tabId);
+  await clearTabBadge();
   await sleep(delayMs);
   await writeLive({ ...live, respawn: { atMs: Date.now(), streak } });
   if (await restartCapture(live)) return;
@@ -116,7 +115,7 @@ export async function supervise(): Promise<void> {
     await recoverRecording('extension-ended', Date.now());
     return;
   }
-  if (live.phase === 'paused') return release(live);
+  if (live.phase === 'paused') return release();
 
   const recorder = await readRecorderState();
   if (recorder.phase === 'opening') return;

@@ -52,7 +52,7 @@ export async function notifySaved(report: Report, downloadId: number): Promise<v
 }
 
 export function notifyWaiting(report: Report, why: string): Promise<void> {
-  const message = `${subjectOf(report)}\n${why}`;
+  const message = t('noticeWaitingBody', why, subjectOf(report));
   return notify(
     { kind: 'waiting', reportId: report.id },
     describeWaiting(report),

@@ -38,6 +38,7 @@ export class Capture {
     this.writer = new FootageWriter(recording, () => this.noteStored());
     this.watchdog = new Watchdog(
       {
+        areWritesFailing: () => this.writer.failure !== undefined,
         onJump: (lastGoodMs) => {
           for (const segment of this.segments) segment.endAt(lastGoodMs);
           this.rotate();

@@ -1,10 +1,12 @@
 const CHECK_MS = 1000;
 const NO_SLICE_MS = 5000;
-/** Also the most footage that can wait in memory, beside the open segment. */
-const NOTHING_STORED_MS = 10_000;
+const WRITES_FAILING_MS = 3000;
+/** A busy disk gets longer. This is also the most footage that can wait in memory. */
+const WRITES_HANGING_MS = 15_000;
 const CLOCK_SLACK_MS = 250;
 
 export interface Alarms {
+  areWritesFailing(): boolean;
   /** The machine slept or the clock was set. `lastGoodMs` is the last time seen before that. */
   onJump(lastGoodMs: number): void;
   onNoSlice(): void;
@@ -52,9 +54,9 @@ export class Watchdog {
 
   private check(): void {
     this.checkClock();
+    const unstoredForMs = this.tickMs - (this.unstoredTickMs ?? this.tickMs);
+    const patienceMs = this.alarms.areWritesFailing() ? WRITES_FAILING_MS : WRITES_HANGING_MS;
     if (this.tickMs - this.sliceTickMs > NO_SLICE_MS) this.alarms.onNoSlice();
-    else if (this.tickMs - (this.unstoredTickMs ?? this.tickMs) > NOTHING_STORED_MS) {
-      this.alarms.onNothingStored();
-    }
+    else if (unstoredForMs > patienceMs) this.alarms.onNothingStored();
   }
 }
