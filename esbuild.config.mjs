@@ -45,10 +45,15 @@ async function buildPages() {
   });
 }
 
-const buildWorker = () =>
+const buildWorkers = () =>
   build({
     ...forChrome,
-    entryPoints: { background: 'extension/background/main.ts' },
+    entryPoints: {
+      background: 'extension/background/main.ts',
+      'png-worker': 'extension/offscreen/png-worker.ts',
+    },
+    // JSZip yields to the event loop every 16 kB, which spares a page and only slows a worker.
+    define: { setImmediate: 'queueMicrotask' },
     format: 'esm',
   });
 
@@ -89,7 +94,7 @@ await rm('dist', { recursive: true, force: true });
 await mkdir(EXTENSION_DIR, { recursive: true });
 await Promise.all([
   buildPages(),
-  buildWorker(),
+  buildWorkers(),
   buildPageScripts(forChrome),
   buildViewerTemplate(forChrome),
   writeManifest(),

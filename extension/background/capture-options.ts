@@ -1,25 +1,17 @@
 import { messageOf } from '../../persistence/errors.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
 import { loadSettings, type Settings } from '../settings.ts';
+import { frameSizeFor } from './frame-size.ts';
 import { t } from './text.ts';
 import { measureViewport, showsBlockedSite } from './view.ts';
 
 type Quality = Pick<CaptureOptions, 'width' | 'height' | 'framesPerSecond' | 'bitsPerSecond'>;
-type Size = Pick<Quality, 'width' | 'height'>;
 
 const QUALITIES: Record<Settings['quality'], Quality> = {
   light: { width: 1280, height: 720, framesPerSecond: 10, bitsPerSecond: 1_000_000 },
   standard: { width: 1920, height: 1080, framesPerSecond: 15, bitsPerSecond: 1_800_000 },
   smooth: { width: 1920, height: 1080, framesPerSecond: 30, bitsPerSecond: 3_500_000 },
 };
-
-/** Keeps the shape, so there are no bars, and never scales up. Encoders want even sides. */
-export function fitWithin(size: Size, limit: Size): Size {
-  const scale = Math.min(1, limit.width / size.width, limit.height / size.height);
-  const even = (pixels: number): number =>
-    Math.max(2, Math.floor(Math.round(pixels * scale) / 2) * 2);
-  return { width: even(size.width), height: even(size.height) };
-}
 
 function explainRefusal(error: unknown, { url = '' }: chrome.tabs.Tab): string {
   const message = messageOf(error);
@@ -42,5 +34,5 @@ export async function prepareCapture(tab: chrome.tabs.Tab | undefined): Promise<
     measureViewport(tab),
   ]);
   const pixels = { width: width * devicePixelRatio, height: height * devicePixelRatio };
-  return { ...limit, ...fitWithin(pixels, limit), streamId, hasAudio: tabAudio, isConcealed };
+  return { ...limit, ...frameSizeFor(pixels, limit), streamId, hasAudio: tabAudio, isConcealed };
 }

@@ -4,34 +4,25 @@ import { loadSettings } from '../settings.ts';
 import { clearTabBadge, showRecordingBadge } from './badge.ts';
 import { type Live, readLive } from './live.ts';
 import { askRecorder } from './recorder.ts';
-import {
-  findActiveTab,
-  findTab,
-  measureViewport,
-  namePage,
-  showsBlockedSite,
-  tabsInView,
-} from './view.ts';
+import { namePage, showsBlockedSite, tabInFront, tabsInView } from './view.ts';
 
 /** Keeps the blackout, the badge and the stored page in step with what is in view. */
 
 /** How far a blackout reaches back, to cover the time that its event took to get here. */
 const CONCEAL_LEAD_MS = 500;
 
-const tabOf = ({ tabId }: Live): Promise<chrome.tabs.Tab | undefined> =>
-  tabId === undefined ? findActiveTab() : findTab(tabId);
-
-async function storePage(live: Live, { withViewport }: { withViewport: boolean }): Promise<void> {
-  const [tab, stored, settings] = await Promise.all([tabOf(live), readRecording(), loadSettings()]);
+/** Keeps the stored page current, for a recovery to name. */
+export async function storePage(live: Live): Promise<void> {
+  const [tab, stored, settings] = await Promise.all([
+    tabInFront(live.tabId),
+    readRecording(),
+    loadSettings(),
+  ]);
   if (!tab || stored?.id !== live.recording.id) return;
   const name = namePage(tab, settings);
-  if (!withViewport && name.url === stored.page.url && name.title === stored.page.title) return;
-  const viewport = withViewport ? await measureViewport(tab) : stored.page.viewport;
-  await updateRecording(stored.id, { page: { ...name, viewport } });
+  if (name.url === stored.page.url && name.title === stored.page.title) return;
+  await updateRecording(stored.id, { page: { ...stored.page, ...name } });
 }
-
-export const storePageForSave = (live: Live): Promise<void> =>
-  storePage(live, { withViewport: true });
 
 export async function syncConcealment(live: Live, changedAtMs = Date.now()): Promise<boolean> {
   const { blockedSites } = await loadSettings();
@@ -55,7 +46,7 @@ function follow(work: (live: Live) => Promise<void>): Promise<void> {
 
 async function catchUp(live: Live, changedAtMs: number): Promise<void> {
   await showRecordingBadge(live.tabId, await syncConcealment(live, changedAtMs));
-  await storePage(live, { withViewport: false });
+  await storePage(live);
 }
 
 export function followView(): Promise<void> {

@@ -8,13 +8,14 @@ import type { RecorderState } from '../recorder-protocol.ts';
 import { clearTabBadge } from './badge.ts';
 import { prepareCapture } from './capture-options.ts';
 import { sleep, within } from './deadline.ts';
+import { storePage } from './follow.ts';
 import { flushHistory } from './history/index.ts';
 import { type Live, readLive, writeLive } from './live.ts';
 import { newRecording } from './new-recording.ts';
 import { explainInterruption, notifyProblem } from './notices.ts';
 import { askRecorder, openRecorder, readRecorderState, stopRecorder } from './recorder.ts';
 import { t } from './text.ts';
-import { findActiveTab, findTab } from './view.ts';
+import { findTab, tabInFront } from './view.ts';
 
 /**
  * Every change of the live recording (see `live.ts`). Callers take turns, and any step may be the
@@ -29,7 +30,7 @@ const RESTART_MS = 5000;
 const HISTORY_FLUSH_MS = 500;
 
 async function findTabToRecord(tabId: number | undefined): Promise<chrome.tabs.Tab> {
-  const tab = await (tabId === undefined ? findActiveTab() : findTab(tabId));
+  const tab = await tabInFront(tabId);
   if (!tab)
     throw new Error(tabId === undefined ? t('errorNoActiveTab') : t('errorNoSuchTab', tabId));
   return tab;
@@ -51,7 +52,7 @@ export async function start(
   const tab = source === 'tab' ? await findTabToRecord(tabId) : undefined;
   const [options, recording] = await Promise.all([
     prepareCapture(tab),
-    findActiveTab().then((active) => newRecording(source, tab ?? active)),
+    newRecording(source, tab?.id),
   ]);
   await openRecorder();
   await writeLive({ phase: 'starting', recording, tabId: tab?.id });
@@ -69,7 +70,7 @@ export async function stop(live: Live): Promise<void> {
   await release();
   const ending = { kind: 'stopped', atMs: Date.now() } as const;
   // On a full disk the recording stays without an ending, and is offered as an interrupted one.
-  await updateRecording(live.recording.id, { ending }).catch(console.warn);
+  await Promise.allSettled([storePage(live), updateRecording(live.recording.id, { ending })]);
   await writeLive(undefined);
   await deleteStrayHistory();
 }

@@ -33,6 +33,10 @@ chrome.tabCapture.onStatusChanged.addListener(onChange);
 chrome.downloads.onChanged.addListener(({ state }) => state && onChange());
 chrome.storage.onChanged.addListener((_changes, area) => holdsSettings(area) && onChange());
 
+// The first lookup loads the strings for the whole process. Left to a page that closes in the
+// middle of it, every string would stay empty.
+chrome.i18n.getMessage('extensionDescription');
+
 listenForInstall();
 listenForHistory();
 // The reconcile takes these off again unless something is being recorded.

@@ -1,7 +1,7 @@
 import type { Environment, Source } from '../../persistence/archive/meta.ts';
 import type { Recording } from '../../persistence/ring/schema.ts';
 import { loadSettings } from '../settings.ts';
-import { measureViewport, namePage } from './view.ts';
+import { describePage } from './view.ts';
 
 /** Chrome's own API, which the DOM's types lack. The plain user agent has a frozen version. */
 declare const navigator: Navigator & {
@@ -30,19 +30,14 @@ async function describeEnvironment(): Promise<Environment> {
   };
 }
 
-export async function newRecording(
-  source: Source,
-  tab: chrome.tabs.Tab | undefined,
-): Promise<Recording> {
+export async function newRecording(source: Source, tabId: number | undefined): Promise<Recording> {
   const settings = await loadSettings();
   return {
     id: crypto.randomUUID(),
     source,
     startedAtMs: Date.now(),
     windowMs: settings.windowSeconds * 1000,
-    page: tab
-      ? { ...namePage(tab, settings), viewport: await measureViewport(tab) }
-      : { url: '', title: '', viewport: null },
+    page: (await describePage(tabId)) ?? { url: '', title: '', viewport: null },
     environment: await describeEnvironment(),
   };
 }

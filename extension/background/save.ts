@@ -8,16 +8,17 @@ import type { Saved } from '../protocol.ts';
 import { loadViewerTemplate } from '../viewer-template.ts';
 import { before } from './deadline.ts';
 import { deliver, download } from './delivery.ts';
-import { storePageForSave, syncConcealment } from './follow.ts';
+import { syncConcealment } from './follow.ts';
 import { flushHistory } from './history/index.ts';
 import { type Live, readLive } from './live.ts';
 import { askRecorder, openRecorder } from './recorder.ts';
 import { t } from './text.ts';
+import { describePage } from './view.ts';
 
 /** The page may be frozen, in an `alert()` or at a breakpoint. The save goes on without it. */
 const FLUSH_MS = 1000;
 
-type Flushed = Pick<SaveRequest, 'warnings' | 'screenshot'>;
+type Flushed = Omit<SaveRequest, 'savedAtMs'>;
 
 async function flushVideo(deadline: AbortSignal): Promise<string[]> {
   try {
@@ -39,13 +40,13 @@ async function flush(live: Live): Promise<Flushed> {
     before(deadline, work).catch(() => undefined);
 
   await attempt(syncConcealment(live));
-  const [videoWarnings, historyWarnings, screenshot] = await Promise.all([
+  const [videoWarnings, historyWarnings, screenshot, page] = await Promise.all([
     flushVideo(deadline),
     flushHistory(deadline),
     attempt(takeScreenshot()),
-    attempt(storePageForSave(live)),
+    attempt(describePage(live.tabId)),
   ]);
-  return { warnings: [...videoWarnings, ...historyWarnings], screenshot };
+  return { warnings: [...videoWarnings, ...historyWarnings], screenshot, page };
 }
 
 export async function findReport(reportId: string): Promise<Report> {
@@ -64,6 +65,7 @@ async function saveUnpinned(
   await openRecorder();
   const { report, url } = await askRecorder('lendRing', reason, {
     savedAtMs: request.savedAtMs,
+    page: request.page,
     warnings,
   });
   return download(report, url);

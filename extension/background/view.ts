@@ -1,7 +1,7 @@
 import type { PageInfo } from '../../persistence/ring/schema.ts';
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
 import { createRedactor } from '../privacy/redact.ts';
-import type { Settings } from '../settings.ts';
+import { loadSettings, type Settings } from '../settings.ts';
 import { within } from './deadline.ts';
 import { t } from './text.ts';
 
@@ -13,7 +13,9 @@ const TITLE_MAX_CHARS = 300;
 export const findTab = (tabId: number): Promise<chrome.tabs.Tab | undefined> =>
   chrome.tabs.get(tabId).catch(() => undefined);
 
-export async function findActiveTab(): Promise<chrome.tabs.Tab | undefined> {
+/** That tab, or with no `tabId` the one that the user is on. */
+export async function tabInFront(tabId?: number): Promise<chrome.tabs.Tab | undefined> {
+  if (tabId !== undefined) return findTab(tabId);
   const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
   return tab;
 }
@@ -53,10 +55,16 @@ export async function measureViewport(
 
 /** The address and title of the page in view, fit to store. */
 export function namePage(
-  { url = '', title = '' }: chrome.tabs.Tab,
+  { url: committedUrl, pendingUrl = '', title = '' }: chrome.tabs.Tab,
   { blockedSites, redactNames }: Settings,
 ): Omit<PageInfo, 'viewport'> {
+  const url = committedUrl || pendingUrl;
   if (isBlockedUrl(url, blockedSites)) return { url: '', title: t('blockedPageTitle') };
   const redactor = createRedactor(redactNames);
   return { url: redactor.url(url), title: redactor.text(title).slice(0, TITLE_MAX_CHARS) };
+}
+
+export async function describePage(tabId: number | undefined): Promise<PageInfo | undefined> {
+  const [tab, settings] = await Promise.all([tabInFront(tabId), loadSettings()]);
+  return tab && { ...namePage(tab, settings), viewport: await measureViewport(tab) };
 }

@@ -11,9 +11,8 @@ async function lastFrameOf(video: Blob): Promise<Blob> {
   const track = await input.getPrimaryVideoTrack();
   const sample = track && (await new VideoSampleSink(track).getSample(Number.POSITIVE_INFINITY));
   if (!sample) throw new Error('The last frame could not be decoded.');
-  const frame = await createImageBitmap(sample.toCanvasImageSource());
-  sample.close();
-  return (await fetch(toPngUrl(frame))).blob();
+  const frame = createImageBitmap(sample.toCanvasImageSource()).finally(() => sample.close());
+  return (await fetch(await toPngUrl(frame))).blob();
 }
 
 const loadTools = async (): Promise<BuildTools> => ({

@@ -8,6 +8,8 @@ import { FootageWriter } from './writer.ts';
 const SEGMENT_MS = 10_000;
 /** How long a segment runs on beside the next, so that no frame falls between them. */
 const HANDOVER_MS = 100;
+/** A capture that has only just begun needs this long to get its first frame through the encoder. */
+const WARM_UP_MS = 600;
 /** Chrome shows the old page until the new one paints, for up to half a second. */
 const REVEAL_DELAY_MS = 800;
 
@@ -27,6 +29,7 @@ export class Capture {
   private rotationTimer?: ReturnType<typeof setTimeout>;
   private revealTimer?: ReturnType<typeof setTimeout>;
   private hasStored = false;
+  private readonly warm = Promise.withResolvers<void>();
 
   constructor(
     readonly stream: MediaStream,
@@ -51,6 +54,7 @@ export class Capture {
     keepAudible(stream, this.running.signal);
     stream.getVideoTracks()[0]?.addEventListener('ended', () => void this.end('source-ended'));
     this.enableTracks(!options.isConcealed);
+    setTimeout(this.warm.resolve, WARM_UP_MS);
     this.rotate();
   }
 
@@ -59,6 +63,7 @@ export class Capture {
   }
 
   async flush(): Promise<void> {
+    await this.warm.promise;
     const sealing = this.segments;
     this.rotate();
     await Promise.all(sealing.map((segment) => segment.ended));
@@ -82,6 +87,7 @@ export class Capture {
   }
 
   async end(end: RecorderEnd, detail?: string): Promise<void> {
+    if (end === 'stopped') await this.warm.promise;
     if (this.running.signal.aborted) return;
     this.watchdog.checkClock();
     this.running.abort();
@@ -127,5 +133,6 @@ export class Capture {
     this.watchdog.noteStored();
     if (!this.hasStored) this.events.onFirstStored();
     this.hasStored = true;
+    this.warm.resolve();
   }
 }

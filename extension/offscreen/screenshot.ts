@@ -2,17 +2,16 @@
 export async function takeScreenshot(stream: MediaStream | undefined): Promise<string> {
   const track = stream?.getVideoTracks()[0];
   if (!track) throw new Error('Nothing is being captured.');
-  return toPngUrl(await new ImageCapture(track).grabFrame());
+  return toPngUrl(new ImageCapture(track).grabFrame());
 }
 
-/** `toBlob` waits for idle time between frames, which a document that never paints does not have. */
-export function toPngUrl(frame: ImageBitmap): string {
-  const canvas = document.createElement('canvas');
-  canvas.width = frame.width;
-  canvas.height = frame.height;
-  canvas.getContext('bitmaprenderer', { alpha: false })?.transferFromImageBitmap(frame);
-  const url = canvas.toDataURL();
-  // Frees the pixels now, and not at the next garbage collection.
-  canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(null);
-  return url;
+/** Encodes in a worker, because the recording's frames pass through this thread. */
+export async function toPngUrl(frame: Promise<ImageBitmap>): Promise<string> {
+  const worker = new Worker('png-worker.js');
+  const { promise, resolve, reject } = Promise.withResolvers<string>();
+  worker.onmessage = ({ data }) => resolve(data);
+  worker.onerror = ({ message }) => reject(new Error(message));
+  frame.then((bitmap) => worker.postMessage(bitmap, [bitmap]), reject);
+  // Ending the worker frees the pixels now, and not at some later garbage collection.
+  return promise.finally(() => worker.terminate());
 }

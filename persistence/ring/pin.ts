@@ -1,7 +1,14 @@
 import { read, write } from './database.ts';
 import { emptyRing, measure, RING_STORES, readFootage } from './footage.ts';
 import { readHistory } from './history.ts';
-import type { Interruption, Report, ReportSource, StoreName, Transaction } from './schema.ts';
+import type {
+  Interruption,
+  PageInfo,
+  Report,
+  ReportSource,
+  StoreName,
+  Transaction,
+} from './schema.ts';
 
 const STORES: StoreName[] = [...RING_STORES, 'reports', 'reportSources'];
 
@@ -10,6 +17,8 @@ export interface SaveRequest {
   /** What the save already knows to be missing. */
   warnings: string[];
   screenshot?: Blob;
+  /** The page as it is now, where there still is one. */
+  page?: PageInfo;
 }
 
 export interface Taken {
@@ -34,7 +43,7 @@ function freeFilename(timeMs: number, reports: Report[]): string {
 async function take(
   transaction: Transaction<'readonly' | 'readwrite'>,
   reason: Report['reason'],
-  { savedAtMs, warnings, screenshot }: SaveRequest,
+  { savedAtMs, warnings, screenshot, page }: SaveRequest,
 ): Promise<Taken> {
   const [stored] = await transaction.objectStore('recordings').getAll();
   if (!stored) throw new Error('The ring is empty.');
@@ -49,6 +58,7 @@ async function take(
     ...recording,
     id: crypto.randomUUID(),
     recordingId: recording.id,
+    page: page ?? recording.page,
     reason,
     filename: freeFilename(savedAtMs, reports),
     savedAtMs,

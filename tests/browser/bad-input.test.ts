@@ -42,9 +42,9 @@ test.each([
 });
 
 test('Save in the first second gives a video', async () => {
-  await rig.record();
-  const { frames, complaints } = await judge(await rig.client.save());
-  expect([frames.length > 0, complaints]).toEqual([true, '']);
+  await rig.record('/clock?still');
+  const { frames, complaints, meta } = await judge(await rig.client.save());
+  expect([frames.length > 0, complaints, meta.page.title]).toEqual([true, '', 'Clock']);
 });
 
 test('Start while recording is refused, and the recording goes on', async () => {

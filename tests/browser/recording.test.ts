@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { frameSizeFor } from '../../extension/background/frame-size.ts';
 import { judge } from '../../scripts/rig/archive.ts';
 import { probe, run } from '../../scripts/rig/ffmpeg.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
@@ -104,7 +105,7 @@ test("on a still page, a change 100 ms before the save is the video's last frame
   expect(frames.at(-1).paintedMs).toBe(changedAtMs);
 });
 
-test('the video has the size of the tab, and plays whole across a resize', async () => {
+test('the video has the size of the tab, with no bars, and plays whole across a resize', async () => {
   await rig.record();
   const [width, height] = await rig.page.evaluate(() => [innerWidth, innerHeight]);
   await rig.waitForFootage(1);
@@ -113,7 +114,22 @@ test('the video has the size of the tab, and plays whole across a resize', async
   await rig.waitForFootage(2.5);
 
   const { meta, complaints, frames, videoPath } = await judge(await rig.client.save());
-  expect(meta.video).toMatchObject({ width: width - (width % 2), height: height - (height % 2) });
+  expect(meta.video).toMatchObject(frameSizeFor({ width, height }, { width: 1920, height: 1080 }));
+  // The page is light up to its lower right corner, where a bar would be.
+  const corner = await run('ffmpeg', [
+    ...[
+      '-i',
+      videoPath,
+      '-frames:v',
+      '1',
+      '-vf',
+      'format=gray,crop=1:1:iw-1:ih-1',
+      '-f',
+      'rawvideo',
+      '-',
+    ],
+  ]);
+  expect(corner.stdout[0]).toBeGreaterThan(200);
   expect(meta.viewport.width).toBe(700);
   expect(complaints).toBe('');
   expect(frames.at(-1).videoMs).toBeGreaterThan(2000);
