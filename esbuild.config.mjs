@@ -108,7 +108,6 @@ await Promise.all([
     package: 'scripts/package.ts',
     soak: 'scripts/soak/main.ts',
     screenshots: 'scripts/screenshots.ts',
-    'bench-viewer': 'scripts/bench/viewer.ts',
   }),
   buildForNode(
     'dist/node',

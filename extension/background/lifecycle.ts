@@ -44,7 +44,7 @@ export async function start(
   const live = await readLive();
   if (live?.phase === 'recording') throw new Error(t('errorAlreadyRecording'));
   if (live?.phase === 'starting') throw new Error(t('errorAlreadyStarting'));
-  if (live) await interrupt(live, 'user-away');
+  if (live) await interrupt('user-away');
   await recoverRecording('extension-ended', Date.now()).catch((error: unknown) => {
     throw new Error(t('errorUnrecovered', messageOf(error)));
   });
@@ -76,7 +76,7 @@ export async function stop(live: Live): Promise<void> {
 }
 
 /** The report that this leaves is announced by the reconcile that follows every turn. */
-async function interrupt(live: Live, cause: Interruption): Promise<void> {
+async function interrupt(cause: Interruption): Promise<void> {
   await release();
   const report = await recoverRecording(cause, Date.now()).catch(console.warn);
   await writeLive(undefined);
@@ -99,14 +99,14 @@ async function respawn(live: Live, cause: Interruption): Promise<void> {
   const cameToNothing = live.respawn && lastFrameAtMs - live.respawn.atMs < HEALTHY_MS;
   const streak = cameToNothing ? (live.respawn?.streak ?? 0) + 1 : 0;
   const delayMs = RESPAWN_DELAYS_MS[streak];
-  if (delayMs === undefined) return interrupt(live, 'recorder-keeps-failing');
+  if (delayMs === undefined) return interrupt('recorder-keeps-failing');
 
   await clearTabBadge();
   await sleep(delayMs);
   await writeLive({ ...live, respawn: { atMs: Date.now(), streak } });
   if (await restartCapture(live)) return;
   const tabIsGone = live.tabId !== undefined && !(await findTab(live.tabId));
-  return tabIsGone ? stop(live) : interrupt(live, cause);
+  return tabIsGone ? stop(live) : interrupt(cause);
 }
 
 /** Compares the live recording with what the recorder is really doing, and mends the difference. */
@@ -130,7 +130,7 @@ export async function supervise(): Promise<void> {
     case 'stopped':
       return stop(live);
     case 'storage-failed':
-      return interrupt(live, 'storage-failed');
+      return interrupt('storage-failed');
     case 'source-ended':
       // A tab's stream ends when the tab closes or crashes, and `respawn` tells which.
       return live.tabId === undefined ? stop(live) : respawn(live, 'tab-crashed');
@@ -146,6 +146,6 @@ export async function notePresence(isAway: boolean): Promise<void> {
     await writeLive({ ...live, phase: 'paused' });
   } else if (!isAway && live?.phase === 'paused') {
     if (await restartCapture(live)) await writeLive({ ...live, phase: 'recording' });
-    else await interrupt(live, 'user-away');
+    else await interrupt('user-away');
   }
 }

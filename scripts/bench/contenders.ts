@@ -7,11 +7,13 @@ export const BASELINE_DIR = fileURLToPath(new URL('../../dist/baseline', import.
 
 interface Contender {
   extensionDirs?: string[];
-  settings?: Partial<Settings>;
+  settings?: Partial<Settings> & { isCaptureOnly?: boolean };
 }
 
 export const CONTENDERS = {
   none: { extensionDirs: [] },
+  /** Chrome's own cost: a stream at 15 fps that nothing encodes or stores. */
+  'capture-only': { extensionDirs: [BASELINE_DIR], settings: { isCaptureOnly: true } },
   usual: { extensionDirs: [BASELINE_DIR] },
   afterimage: {},
   'afterimage-30fps': { settings: { quality: 'smooth' } },

@@ -5,21 +5,25 @@ import { someOf, wholeNumber } from '../rig/flags.ts';
 import { ensureChromium } from '../setup/chromium.ts';
 import { ensurePrograms } from '../setup/programs.ts';
 import { CONTENDERS, type ContenderName } from './contenders.ts';
-import { type Figures, measureRecording } from './recording.ts';
+import type { Figures } from './figures.ts';
+import { measureInterfaces, SIZES } from './interfaces.ts';
+import { measureRecording } from './recording.ts';
 import { SCENES, type SceneName } from './scenes.ts';
-import { summarize, toTable } from './table.ts';
+import { type Summary, summarize, toTable } from './table.ts';
 
-/** Past this share of all cores, a recorder would have used more if it could. */
-const SATURATED_SHARE = 0.9;
+/** Past this share of all cores, threads wait for each other and frames are dropped. */
+const SATURATED_SHARE = 0.75;
 
 const { values: flags } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
+    parts: { type: 'string' },
     scenes: { type: 'string' },
     contenders: { type: 'string' },
   },
 });
 const rounds = wholeNumber('rounds', flags.rounds, 1);
+const parts = someOf('parts', flags.parts, ['recording', 'interfaces']);
 const scenes = someOf('scenes', flags.scenes, Object.keys(SCENES) as SceneName[]);
 const contenders = someOf(
   'contenders',
@@ -30,6 +34,7 @@ const contenders = someOf(
 ensureChromium();
 ensurePrograms(['ffmpeg']);
 const evidence = new Evidence('bench');
+const hardware = `${cpus().length} cores of ${cpus()[0]?.model}`;
 const saturated = new Set<string>();
 
 /** Turns a recorder's totals into what it adds to the bare browser of the same round. */
@@ -42,25 +47,38 @@ function added(name: string, figures: Figures, bare: Figures | undefined): Figur
   return Object.fromEntries(entries);
 }
 
-const runs: Record<string, Figures[]> = {};
-for (let round = 0; round < rounds; round++) {
+async function recordingRound(round: number): Promise<Record<string, Figures>> {
   const totals: Record<string, Figures> = {};
   // Each round goes the other way, so that a drift of the machine favours nobody.
   for (const name of round % 2 === 0 ? contenders : contenders.toReversed()) {
-    console.error(`Round ${round + 1} of ${rounds}: ${name}`);
     totals[name] = await measureRecording(name, scenes);
     evidence.log('measured', { round, name, figures: totals[name] });
   }
-  for (const [name, figures] of Object.entries(totals)) {
-    runs[name] = [...(runs[name] ?? []), added(name, figures, totals.none)];
-  }
+  return Object.fromEntries(
+    Object.entries(totals).map(([name, figures]) => [name, added(name, figures, totals.none)]),
+  );
 }
 
-const summary = summarize(runs);
-const hardware = `${cpus().length} cores of ${cpus()[0]?.model}`;
-evidence.write('bench.json', { hardware, rounds, saturated: [...saturated], summary });
-console.log(
-  `Medians of ${rounds}, with ranges, on ${hardware}. Recorders show what they add to "none".\n`,
-);
-console.log(toTable(summary, contenders, ['afterimage', 'usual']));
-console.log(`\nSaturated: ${[...saturated].join(', ') || 'nowhere'}.\nJSON: ${evidence.dir}`);
+async function runPart(part: string, measureRound: typeof recordingRound): Promise<Summary> {
+  const results: Record<string, Figures>[] = [];
+  for (let round = 0; round < rounds; round++) {
+    console.error(`Measuring ${part}, round ${round + 1} of ${rounds}…`);
+    results.push(await measureRound(round));
+  }
+  const summary = summarize(results);
+  evidence.write(`${part}.json`, { hardware, rounds, summary });
+  return summary;
+}
+
+console.log(`Medians of ${rounds}, with ranges, on ${hardware}.`);
+if (parts.includes('recording')) {
+  const summary = await runPart('recording', recordingRound);
+  console.log('\nEach recorder shows what it adds to "none".\n');
+  console.log(toTable(summary, contenders, ['afterimage', 'usual']));
+  console.log(`\nCores saturated: ${[...saturated].join(', ') || 'nowhere'}.`);
+}
+if (parts.includes('interfaces')) {
+  const summary = await runPart('interfaces', measureInterfaces);
+  console.log(`\n${toTable(summary, Object.keys(SIZES), ['10x', '1x'])}`);
+}
+console.log(`\nJSON: ${evidence.dir}`);

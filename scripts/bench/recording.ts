@@ -7,11 +7,9 @@ import { decode } from '../rig/ffmpeg.ts';
 import type { Rig } from '../rig/rig.ts';
 import { measureUsage, median } from '../rig/usage.ts';
 import { BASELINE_DIR, type ContenderName, enter } from './contenders.ts';
+import type { Figures } from './figures.ts';
 import { mainVideoOf, measureQuality } from './quality.ts';
 import { SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
-
-/** Measures by name, each with its unit in the name. */
-export type Figures = Record<string, number>;
 
 /** One segment, so that each measurement holds one keyframe and one seal. */
 const MEASURE_MS = 10_000;
@@ -21,6 +19,7 @@ const INDICATOR_MS = 12_000;
 const WINDOW_MS = 30_000;
 /** After these a save is timed, so they play until the window is full of them. */
 const SAVED_SCENES: SceneName[] = ['still', 'scrolling'];
+const SAVERS: ContenderName[] = ['usual', 'afterimage'];
 
 async function play(rig: Rig, { act, actEveryMs = 0 }: Scene, signal: AbortSignal): Promise<void> {
   for (let turn = 0; act && !signal.aborted; turn++)
@@ -95,16 +94,19 @@ async function measureScene(
   scene: SceneName,
   settleMs: number,
 ): Promise<Figures> {
-  const isRecording = name !== 'none';
-  const isSaved = isRecording && SAVED_SCENES.includes(scene);
+  const hasSegments = name !== 'none' && name !== 'capture-only';
+  const isSaved = SAVERS.includes(name) && SAVED_SCENES.includes(scene);
   const playing = new AbortController();
   const played = play(rig, SCENES[scene], playing.signal);
   await sleep(isSaved ? WINDOW_MS - MEASURE_MS : settleMs);
-  const load = await measureLoad(rig, isRecording ? MEASURE_MS : MEASURE_MS / 2);
+  const load = await measureLoad(rig, hasSegments ? MEASURE_MS : MEASURE_MS / 2);
   playing.abort();
   await played;
   if (name === 'usual' && scene === 'churn') return { ...load, ...(await measureStockRrweb(rig)) };
-  return isSaved ? { ...load, ...(await measureSave(rig, name, scene)) } : load;
+  // Afterimage's saves are timed on every scene, as each leaves a history of another kind.
+  return isSaved || name === 'afterimage'
+    ? { ...load, ...(await measureSave(rig, name, scene)) }
+    : load;
 }
 
 /** Plays the scenes in one browser, under one recording. The figures are named `scene: measure`. */
@@ -116,7 +118,7 @@ export async function measureRecording(name: ContenderName, scenes: SceneName[])
       await rig.page.goto(rig.site.url(`/${scene}`), { waitUntil: 'networkidle0' });
       const isStart = index === 0 && name !== 'none';
       if (isStart) await rig.client.startRecording(rig.page);
-      const measured = await measureScene(rig, name, scene, index === 0 ? INDICATOR_MS : SETTLE_MS);
+      const measured = await measureScene(rig, name, scene, isStart ? INDICATOR_MS : SETTLE_MS);
       for (const [measure, value] of Object.entries(measured))
         figures[`${scene}: ${measure}`] = value;
     }

@@ -1,5 +1,5 @@
 import { median } from '../rig/usage.ts';
-import type { Figures } from './recording.ts';
+import type { Figures } from './figures.ts';
 
 export interface Spread {
   median: number;
@@ -10,16 +10,14 @@ export interface Spread {
 /** By measure, then by column. */
 export type Summary = Record<string, Record<string, Spread>>;
 
-/** `runs` has, for each column, the figures of each round. */
-export function summarize(runs: Record<string, Figures[]>): Summary {
+/** Each round has the figures of each column. */
+export function summarize(rounds: Record<string, Figures>[]): Summary {
   const summary: Summary = {};
-  for (const [column, rounds] of Object.entries(runs)) {
-    for (const measure of Object.keys(rounds[0] ?? {})) {
-      const values = rounds.map((figures) => figures[measure] ?? Number.NaN);
-      summary[measure] = {
-        ...summary[measure],
-        [column]: { median: median(values), min: Math.min(...values), max: Math.max(...values) },
-      };
+  for (const [column, figures] of Object.entries(rounds[0] ?? {})) {
+    for (const measure of Object.keys(figures)) {
+      const values = rounds.map((round) => round[column]?.[measure] ?? Number.NaN);
+      const spread = { median: median(values), min: Math.min(...values), max: Math.max(...values) };
+      summary[measure] = { ...summary[measure], [column]: spread };
     }
   }
   return summary;
@@ -28,8 +26,11 @@ export function summarize(runs: Record<string, Figures[]>): Summary {
 const digits = (value: number): string =>
   value.toFixed(Math.abs(value) >= 100 ? 0 : Math.abs(value) >= 1 ? 1 : 2);
 
-const cell = (spread: Spread | undefined): string =>
-  spread ? `${digits(spread.median)} (${digits(spread.min)} to ${digits(spread.max)})` : '';
+function cell(spread: Spread | undefined): string {
+  if (!spread) return '';
+  const [middle, min, max] = [spread.median, spread.min, spread.max].map(digits);
+  return min === max ? `${middle}` : `${middle} (${min} to ${max})`;
+}
 
 /** A Markdown table of medians with their ranges, and a last column of one median over another. */
 export function toTable(

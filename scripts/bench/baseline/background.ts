@@ -8,7 +8,8 @@ async function start(): Promise<object> {
     reasons: ['USER_MEDIA'],
     justification: 'Records.',
   });
-  return chrome.runtime.sendMessage({ type: 'record', streamId });
+  const { isCaptureOnly } = await chrome.storage.local.get('isCaptureOnly');
+  return chrome.runtime.sendMessage({ type: 'record', streamId, isCaptureOnly });
 }
 
 async function save(): Promise<object> {

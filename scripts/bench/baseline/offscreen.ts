@@ -3,10 +3,11 @@
 const SEGMENT_MS = 10_000;
 
 let segments: Blob[] = [];
+let stream: MediaStream;
 let recorder: MediaRecorder;
 let timer: ReturnType<typeof setTimeout>;
 
-function openSegment(stream: MediaStream): void {
+function openSegment(): void {
   recorder = new MediaRecorder(stream, {
     mimeType: 'video/webm;codecs=vp9',
     videoBitsPerSecond: 2_500_000,
@@ -23,21 +24,22 @@ function rotate(): Promise<Blob> {
     clearTimeout(timer);
     recorder.ondataavailable = ({ data }) => resolve(data);
     recorder.stop();
-    openSegment(recorder.stream);
+    openSegment();
   });
 }
 
-async function record(chromeMediaSourceId: string): Promise<object> {
+async function record(chromeMediaSourceId: string, isCaptureOnly: boolean): Promise<object> {
   const mandatory = {
     chromeMediaSource: 'tab',
     chromeMediaSourceId,
     maxWidth: 1920,
     maxHeight: 1080,
-    maxFrameRate: 30,
+    maxFrameRate: isCaptureOnly ? 15 : 30,
   };
-  openSegment(
-    await navigator.mediaDevices.getUserMedia({ video: { mandatory } } as MediaStreamConstraints),
-  );
+  stream = await navigator.mediaDevices.getUserMedia({
+    video: { mandatory },
+  } as MediaStreamConstraints);
+  if (!isCaptureOnly) openSegment();
   return {};
 }
 
@@ -52,8 +54,13 @@ function toBase64(blob: Blob): Promise<string> {
 const collect = async (): Promise<string[]> =>
   Promise.all([...segments, await rotate()].map(toBase64));
 
-chrome.runtime.onMessage.addListener(({ type, streamId }, _sender, respond) => {
-  const answer = type === 'record' ? record(streamId) : type === 'collect' ? collect() : undefined;
+chrome.runtime.onMessage.addListener(({ type, streamId, isCaptureOnly }, _sender, respond) => {
+  const answer =
+    type === 'record'
+      ? record(streamId, isCaptureOnly)
+      : type === 'collect'
+        ? collect()
+        : undefined;
   answer?.then(respond);
   return answer !== undefined;
 });

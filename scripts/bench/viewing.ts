@@ -9,20 +9,18 @@ import { readArchive } from '../../persistence/archive/read.ts';
 import { writeArchive } from '../../persistence/archive/write.ts';
 import { EXTENSION_DIR, extensionUrl } from '../host/extension.ts';
 import { unzip } from '../rig/archive.ts';
-import { Rig } from '../rig/rig.ts';
-import { ensureChromium } from '../setup/chromium.ts';
+import type { Rig } from '../rig/rig.ts';
+import { type Figures, timed } from './figures.ts';
 
-const ROW_COUNT = Number(process.argv[2] ?? 50_000);
-const RUNS = 5;
 const SCROLLED_FRAMES = 120;
 
 /** Gives a real report five minutes of rows, every third a request. */
-function withLongLog(contents: ArchiveContents): ArchiveContents {
+function withLongLog(contents: ArchiveContents, rowCount: number): ArchiveContents {
   const endMs = Date.parse(contents.meta.savedAt);
   const events: PageEvent[] = [];
   const requests: RequestRecord[] = [];
-  for (let index = 0; index < ROW_COUNT; index++) {
-    const timeMs = Math.round(endMs - 300_000 * (1 - index / ROW_COUNT));
+  for (let index = 0; index < rowCount; index++) {
+    const timeMs = Math.round(endMs - 300_000 * (1 - index / rowCount));
     const url = `https://shop.test/items/${index}`;
     if (index % 3 === 0) {
       const times = { timeMs, startMs: timeMs, endMs: timeMs + 40 };
@@ -36,14 +34,11 @@ function withLongLog(contents: ArchiveContents): ArchiveContents {
   return { ...contents, events, requests: toHarEntries(requests, endMs) };
 }
 
-async function msUntilRowsArePainted(page: Page, open: () => Promise<unknown>): Promise<number> {
-  const startMs = performance.now();
-  await open();
+async function rowsArePainted(page: Page): Promise<void> {
   await page.waitForFunction(() => document.querySelector('.row'));
   await page.evaluate(
     () => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))),
   );
-  return performance.now() - startMs;
 }
 
 /** Scrolls through the whole list, so that every frame draws new rows. */
@@ -61,44 +56,45 @@ const framesPerSecond = (page: Page): Promise<number> =>
     SCROLLED_FRAMES,
   );
 
-async function report(what: string, measure: (page: Page) => Promise<number>): Promise<void> {
-  const values: number[] = [];
-  for (let run = 0; run < RUNS; run++) {
-    const page = await rig.browser.newPage();
-    values.push(Math.round(await measure(page)));
-    await page.close();
-  }
-  values.sort((a, b) => a - b);
-  console.log(`${what}: median ${values[RUNS >> 1]}, from ${values[0]} to ${values.at(-1)}`);
+/** Writes a copy of an archive with that many rows of log, and gives its path. */
+export async function writeWithRows(zipPath: string, rowCount: number): Promise<string> {
+  const saved = await readArchive(new Blob([await readFile(zipPath)]));
+  const template = await readFile(join(EXTENSION_DIR, 'report-template.html'), 'utf8');
+  const path = zipPath.replace(/\.zip$/, '-long.zip');
+  await writeFile(path, (await writeArchive(withLongLog(saved, rowCount), template)).stream());
+  return path;
 }
 
-ensureChromium();
-const rig = await Rig.start();
-try {
-  await rig.record();
-  await rig.waitForFootage(2);
-  const saved = await readArchive(new Blob([await readFile(await rig.client.save())]));
-  await rig.client.ask({ type: 'STOP_RECORDING' });
-  await rig.page.goto('about:blank');
+/** A trim has the video encoded again, which is the dearest export. */
+async function timeExport(page: Page, keptSeconds: number): Promise<number> {
+  await page.locator('button::-p-text(Review and share)').click();
+  await page.locator('::-p-aria(Start[role="spinbutton"])').fill('1');
+  await page.locator('::-p-aria(End[role="spinbutton"])').fill(String(1 + keptSeconds));
+  await page.locator('button::-p-text(Export zip)').click();
+  return timed(() => page.waitForSelector('.exported', { timeout: 300_000 }));
+}
 
-  const template = await readFile(join(EXTENSION_DIR, 'report-template.html'), 'utf8');
-  const zipPath = join(rig.dir, 'long.zip');
-  await writeFile(zipPath, (await writeArchive(withLongLog(saved), template)).stream());
+export async function measureViewing(
+  rig: Rig,
+  zipPath: string,
+  exportSeconds: number,
+): Promise<Figures> {
   const pageUrl = pathToFileURL(join((await unzip(zipPath)).dir, 'report.html')).href;
-  const openPage = (page: Page): Promise<number> =>
-    msUntilRowsArePainted(page, () => page.goto(pageUrl));
+  const page = await rig.browser.newPage();
+  const openMs = await timed(() => page.goto(pageUrl).then(() => rowsArePainted(page)));
+  const scrollRate = await framesPerSecond(page);
 
-  console.log(`${ROW_COUNT} rows, ${RUNS} runs`);
-  await report('Opening report.html, ms', openPage);
-  await report('Opening the zip on the reports page, ms', async (page) => {
-    await page.goto(extensionUrl('reports.html'));
-    const picker = await page.waitForSelector('input[type=file]');
-    return msUntilRowsArePainted(page, async () => picker?.uploadFile(zipPath));
-  });
-  await report('Scrolling, frames a second', async (page) => {
-    await openPage(page);
-    return framesPerSecond(page);
-  });
-} finally {
-  await rig.close();
+  await page.goto(extensionUrl('reports.html'));
+  const picker = await page.waitForSelector('input[type=file]');
+  const pickMs = await timed(async () =>
+    picker?.uploadFile(zipPath).then(() => rowsArePainted(page)),
+  );
+  const exportMs = await timeExport(page, exportSeconds);
+  await page.close();
+  return {
+    'viewer opens, ms': openMs,
+    'viewer scrolls, frames a second': scrollRate,
+    'reports page opens the zip, ms': pickMs,
+    'review exports, ms': exportMs,
+  };
 }

@@ -1,0 +1,94 @@
+import { execFile } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { EXTENSION_DIR, extensionUrl } from '../host/extension.ts';
+import { createBrowserHost } from '../host/index.ts';
+import { Rig } from '../rig/rig.ts';
+import { measureUsage } from '../rig/usage.ts';
+import { type Figures, timed } from './figures.ts';
+import { recordFullWindow } from './long-window.ts';
+import { measureViewing, writeWithRows } from './viewing.ts';
+
+export const SIZES = {
+  '1x': { windowSeconds: 60, rowCount: 5000, exportSeconds: 2, storedKb: 400 },
+  '10x': { windowSeconds: 600, rowCount: 50_000, exportSeconds: 20, storedKb: 4000 },
+};
+
+const CLI_PATH = join(EXTENSION_DIR, '../node/cli.js');
+const MEMORY_SAMPLE_MS = 200;
+
+/** From the navigation's start until the main button is there. */
+async function timePopup(rig: Rig): Promise<number> {
+  const page = await rig.browser.newPage();
+  await page.evaluateOnNewDocument(`window.readyAtMs = new Promise((ready) =>
+    new MutationObserver(() => document.querySelector('.primary') && ready(performance.now()))
+      .observe(document, { childList: true, subtree: true }))`);
+  await page.goto(extensionUrl('popup.html'));
+  const readyAtMs = Number(await page.evaluate('readyAtMs'));
+  await page.close();
+  return readyAtMs;
+}
+
+async function measureSave(rig: Rig): Promise<{ zipPath: string; figures: Figures }> {
+  const memoryMb = async (): Promise<number> => (await measureUsage(rig.browser)).pssMb;
+  const beforeMb = await memoryMb();
+  let peakMb = beforeMb;
+  let zipPath = '';
+  const saving = timed(async () => {
+    zipPath = await rig.client.save();
+  });
+  while (!(await Promise.race([saving, sleep(MEMORY_SAMPLE_MS)])))
+    peakMb = Math.max(peakMb, await memoryMb());
+  const figures = {
+    'archive, MB': statSync(zipPath).size / 1e6,
+    'save, ms': await saving,
+    'save, peak of added memory, MB': peakMb - beforeMb,
+  };
+  return { zipPath, figures };
+}
+
+/** Until the first `run` begins, recording, on a profile that an earlier burst has filled. */
+async function timeHostLaunch(rig: Rig, storedKb: number): Promise<number> {
+  const options = {
+    stateDir: join(rig.dir, `state-${storedKb}`),
+    reportsDir: rig.downloadsDir,
+    saveOnClose: false,
+  };
+  const earlier = await createBrowserHost(options);
+  await earlier.run(async (page) => {
+    await page.goto(rig.site.url('/clock?still'));
+    await page.evaluate(`for (let n = 0; n < ${storedKb}; n++) localStorage[n] = 'x'.repeat(1000)`);
+  });
+  await earlier.close();
+  const host = await createBrowserHost(options);
+  return timed(() => host.run(() => undefined)).finally(() => host.close());
+}
+
+/** Times each way of using the product, on an input and on one ten times as large. */
+export async function measureInterfaces(): Promise<Record<string, Figures>> {
+  const columns: Record<string, Figures> = {};
+  const rig = await Rig.start();
+  try {
+    for (const [name, size] of Object.entries(SIZES)) {
+      await recordFullWindow(rig, size.windowSeconds);
+      const popupMs = await timePopup(rig);
+      const { zipPath, figures } = await measureSave(rig);
+      await rig.open('about:blank');
+      const longPath = await writeWithRows(zipPath, size.rowCount);
+      columns[name] = {
+        'popup is ready, ms': popupMs,
+        ...figures,
+        ...(await measureViewing(rig, longPath, size.exportSeconds)),
+        'inspect, ms': await timed(() =>
+          promisify(execFile)(process.execPath, [CLI_PATH, 'inspect', longPath]),
+        ),
+        'host launches, ms': await timeHostLaunch(rig, size.storedKb),
+      };
+    }
+  } finally {
+    await rig.close();
+  }
+  return columns;
+}

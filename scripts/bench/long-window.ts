@@ -1,0 +1,36 @@
+import { DATABASE_NAME } from '../../persistence/ring/database.ts';
+import type { Footage } from '../../persistence/ring/schema.ts';
+import type { Rig } from '../rig/rig.ts';
+
+const SEGMENT_MS = 10_000;
+
+/** Runs in a page of the extension. It replaces the one sealed segment with that many copies. */
+async function copySegment(databaseName: string, count: number, lengthMs: number): Promise<void> {
+  const answer = <Result>(request: IDBRequest<Result>): Promise<Result> =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const database = await answer(indexedDB.open(databaseName));
+  const store = database.transaction('segments', 'readwrite').objectStore('segments');
+  const [model] = await answer<Footage[]>(store.getAll());
+  if (!model) throw new Error('No segment has been sealed.');
+  store.clear();
+  for (let index = 0; index < count; index++) {
+    const startMs = model.startMs - (count - 1 - index) * lengthMs;
+    // Numbers below 1 put the copies before the open segment.
+    store.put({ ...model, segmentNumber: index / count, startMs, endMs: startMs + lengthMs });
+  }
+  database.close();
+}
+
+/** Leaves a recording running whose window is full, without waiting out the window. */
+export async function recordFullWindow(rig: Rig, windowSeconds: number): Promise<void> {
+  await rig.client.configure({ windowSeconds });
+  await rig.record('/clock?busy');
+  await rig.waitForFootage(SEGMENT_MS / 1000 + 0.5);
+  await rig.client.evaluate(
+    copySegment,
+    DATABASE_NAME,
+    (windowSeconds * 1000) / SEGMENT_MS,
+    SEGMENT_MS,
+  );
+  await rig.waitForFootage(windowSeconds);
+}
