@@ -77,7 +77,9 @@ async function openReloadButton(rig: Rig): Promise<() => Promise<void>> {
   const page = await rig.browser.newPage({ background: true });
   await page.goto('chrome://extensions');
   return async () => {
-    await page.evaluate(`chrome.developerPrivate.reload('${EXTENSION_ID}')`);
+    // With these options it answers only once the extension has loaded again.
+    const options = '{ failQuietly: true, populateErrorForUnpacked: true }';
+    await page.evaluate(`chrome.developerPrivate.reload('${EXTENSION_ID}', ${options})`);
     await page.close();
   };
 }

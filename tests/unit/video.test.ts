@@ -146,8 +146,8 @@ test('an archive is built from the database alone, and only once', async () => {
     });
   }
   const { id } = await recoverRecording('extension-ended', START_MS + 60_000);
-  const first = await ensureArchive(id, { viewerTemplate: 'first' });
-  const second = await ensureArchive(id, { viewerTemplate: 'second' });
+  const first = await ensureArchive(id, { viewerTemplate: 'first<!--archive-->' });
+  const second = await ensureArchive(id, { viewerTemplate: 'second<!--archive-->' });
   expect(Buffer.from(await second.arrayBuffer())).toEqual(Buffer.from(await first.arrayBuffer()));
 
   const { meta, video } = await readArchive(first);
