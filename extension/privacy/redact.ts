@@ -17,15 +17,20 @@ const PARAMETER = /([?&#;])([^\s=?&#;"'<>]{1,100})=([^\s&#"<>]*)/g;
 const PATH_PAIR = /(?<=\/([\w-]{1,40})\/)(?=[\w-]{0,40}\d)[\w-]{16,}(?![\w.-])/g;
 /** Secret in a URL, as in OAuth and CAS, though `code: 500` in a log line is not. */
 const SECRET_PARAMETER = /^(?:code|ticket)$/i;
-const SECRET_PATH = /^(?:reset|verify|confirm|invite|magic-link)$/i;
+const SECRET_PATH = /^(?:reset|verif|confirm|invit|activat|magic-?link)/i;
+/** A path's segment or a fragment, which can hold a whole URL or JSON in escapes. */
+const SEGMENT = /[^\s/?&#="'<>]+/g;
+const ESCAPE = /%([2-7][\da-f])/gi;
 /** A URL within a parameter of a URL within a parameter, and so on. */
 const MAX_NESTING = 4;
 /** No rule applies to text without one of these, and most text in a page has none. */
-const MAY_HOLD_SECRET = /[:=/_-]|\d{4}|eyJ|A[KS]IA|AIza|ya29|bearer|basic/i;
+const MAY_HOLD_SECRET = /[:：=/%[_-]|\d{4}|[a-z]\d|\d[a-z]|eyJ|A[KS]IA|AIza|ya29|bearer|basic/i;
 
 /** Only ASCII escapes matter to the rules, and unlike `decodeURIComponent` this never throws. */
 const decode = (text: string): string =>
-  text.replace(/%([2-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  text.replace(ESCAPE, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+
+const hasEscape = (text: string): boolean => text.search(ESCAPE) !== -1;
 
 const encode = (text: string): string =>
   text.replace(/[ "#&/:<=>?{}]/g, (character) => encodeURIComponent(character));
@@ -44,9 +49,14 @@ export function createRedactor(extraNames: string[]): Redactor {
 
   function redactParameter(name: string, value: string, depth: number): string {
     if (value === '') return value;
-    if (SECRET_PARAMETER.test(name) || isSecretName(decodeName(name)) || depth === MAX_NESTING) {
+    if (SECRET_PARAMETER.test(name) || isSecretName(decodeName(name))) {
       return REDACTED + (value.match(/'[,;)]{0,3}$/)?.[0] ?? trailerOf(value));
     }
+    return redactNested(value, depth);
+  }
+
+  function redactNested(value: string, depth: number): string {
+    if (depth === MAX_NESTING) return REDACTED;
     const decoded = decode(value);
     const redacted = redactText(decoded, depth + 1);
     if (redacted === decoded) return value;
@@ -54,7 +64,7 @@ export function createRedactor(extraNames: string[]): Redactor {
   }
 
   function redactUrl(url: string, depth: number): string {
-    return redactShapes(url)
+    const redacted = redactShapes(url)
       .replace(CREDENTIALS, `${REDACTED}@`)
       .replace(PATH_PAIR, (value, name) =>
         SECRET_PATH.test(name) || isSecretName(name) ? REDACTED : value,
@@ -63,6 +73,10 @@ export function createRedactor(extraNames: string[]): Redactor {
         PARAMETER,
         (_, lead, name, value) => `${lead}${name}=${redactParameter(name, value, depth)}`,
       );
+    if (!hasEscape(redacted)) return redacted;
+    return redacted.replace(SEGMENT, (segment) =>
+      hasEscape(segment) ? redactNested(segment, depth) : segment,
+    );
   }
 
   function redactText(text: string, depth: number): string {

@@ -1,10 +1,11 @@
 /** Secret wherever they stand in a name, once case and punctuation are gone. */
 const SECRET_PARTS = new RegExp(
   [
-    'pass(?:word|wd|phrase|code)|secret|token|credential|authorization|bearer|signature|cookie',
-    '(?:api|access|private|auth|license|signing|encryption|subscription|session)key',
-    'sess(?:ion)?id|[cx]srf|jwt|saml(?:response|request)|codeverifier',
-    '(?:auth|verification|security|recovery)code|card(?:num|no$)|creditcard|ccnum',
+    'pass(?:word|wd|phrase|code)|secret(?!ar)|token|credential|authorization|bearer|signature|cookie',
+    '(?:api|app|access|private|auth|license|signing|encryption|subscription|sess(?:ion)?)key',
+    'sess(?:ion)?id|[cx]srf|jwt|saml(?:response|request)|codeverifier|clientassertion',
+    '(?:auth|access|verification|security|recovery|reset|device|oob|otp|mfa|2fa|^pin)code',
+    'card(?:num|no$)|creditcard|ccnum|(?:userpass|pwd|wpnonce)$',
   ].join('|'),
 );
 
@@ -12,6 +13,11 @@ const SECRET_PARTS = new RegExp(
 const SECRET_WORDS = new Set(
   'key sid sig auth pwd pw pass pin otp totp cvv cvc ssn session nonce hmac'.split(' '),
 );
+
+/** `TokenExpiredError: jwt expired` names an error, and what follows is its message. */
+const ERROR_NAME = /[a-z](?:Error|Exception)$/;
+
+export type NameTest = (name: string) => boolean;
 
 const compact = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
@@ -24,7 +30,7 @@ function lastWords(name: string): string[] {
 const MAX_REMEMBERED_NAMES = 2000;
 
 /** `extraNames` are the user's own. They count wherever they stand in a name. */
-export function secretNameTest(extraNames: string[]): (name: string) => boolean {
+export function secretNameTest(extraNames: string[]): NameTest {
   const extras = extraNames.map(compact).filter(Boolean);
   // A snapshot asks about the same few attribute names tens of thousands of times.
   const verdicts = new Map<string, boolean>();
@@ -33,7 +39,7 @@ export function secretNameTest(extraNames: string[]): (name: string) => boolean 
     if (isSecret === undefined) {
       const letters = compact(name);
       isSecret =
-        SECRET_PARTS.test(letters) ||
+        (SECRET_PARTS.test(letters) && !ERROR_NAME.test(name)) ||
         lastWords(name).some((word) => SECRET_WORDS.has(word)) ||
         extras.some((extra) => letters.includes(extra));
       if (verdicts.size >= MAX_REMEMBERED_NAMES) verdicts.clear();

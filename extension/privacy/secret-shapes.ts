@@ -3,18 +3,18 @@ export const REDACTED = 'REDACTED';
 
 // Every pattern here is bounded or consumes all that it scans, which keeps the time linear.
 
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,31}-----)?/g;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|$)/gs;
 const BASE64_JSON = /eyJ[\w-]{8,}(?:\.[\w-]*){0,4}/g;
 const AUTH_SCHEME = /\b(Bearer|Basic)( |%20|\+)([\w.~+/=-]{8,})/gi;
 const CARD =
-  /(?<![\w-]|\d\.)(?:[2-6]\d{12,18}|[2-6]\d{3}([ +-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w)/g;
+  /(?<![\w-]|\d\.)(?:[2-6]\d{12,18}|[2-6]\d{3}([ \u00a0+-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w)/g;
 
 const VENDOR_KEY = new RegExp(
   `\\b(?:${[
-    '[sr]k_(?:live|test)_\\w{8,}|whsec_\\w{16,}', // Stripe
-    'sk-[\\w-]{20,}', // OpenAI, Anthropic
+    '[sr]k_(?:live|test)_\\w{8,}|whsec_\\w{16,}|(?:pi|seti)_[a-zA-Z\\d]{1,40}_secret_\\w{8,}', // Stripe
+    'sk-(?=[\\w-]{0,100}\\w{16})[\\w-]{20,}', // OpenAI and Anthropic, but no hyphenated title
     'gh[pousr]_\\w{20,}|github_pat_\\w{20,}|glpat-[\\w-]{16,}|npm_\\w{30,}',
-    'xox[a-z]-[\\w-]{10,}', // Slack
+    'xox[a-z]-[\\w-]{10,}|T[A-Z\\d]{8,12}/B[A-Z\\d]{8,12}/\\w{24}', // Slack
     '(?:AKIA|ASIA)[A-Z0-9]{16}\\b', // AWS
     'AIza[\\w-]{30,}|ya29\\.[\\w-]{20,}', // Google
   ].join('|')})`,
@@ -28,8 +28,9 @@ function passesLuhn(number: string): boolean {
   return digits.reduce((sum, digit, index) => sum + weigh(digit, index), 0) % 10 === 0;
 }
 
-/** Tells "Basic information" from credentials. */
-const isPlainWord = (text: string): boolean => /^[A-Za-z][a-z-]{0,18}\.?$/.test(text);
+/** Tells "Basic information", "Basic JavaScript" and "BASIC PLAN" from credentials. */
+const isPlainWord = (text: string): boolean =>
+  /^(?:(?:[A-Z][a-z]{2,9})?[A-Za-z][a-z-]{2,18}|[A-Z/]{1,15})\.?$/.test(text);
 
 /** Redacts what is a secret by its look alone. */
 export const redactShapes = (text: string): string =>

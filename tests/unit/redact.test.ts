@@ -27,6 +27,12 @@ test.each([
   'https://a.test/?n=«4111+1111+1111+1111»',
   'https://a.test/reset-password/«3f9a0c1d2e3f4a5b6c7d»?page=2',
   'https://a.test/?tenant_id=«7»&contrase%C3%B1a=«8»',
+  'https://a.test/go/https%3A%2F%2Fb.test%2F%3Ftoken%3D«abc»',
+  'https://a.test/#%7B%22token%22%3A%22«abc»%22%7D',
+  'https://a.test/cards/«4242%204242%204242%204242»',
+  'https://a.test/?mode=resetPassword&oobCode=«a»&device_code=«b»&APPKEY=«c»&newpwd=«d»',
+  'https://a.test/verify-email/«3f9a0c1d2e3f4a5b6c7d»',
+  `https://a.test/services/«T00000000/B00000000/${'a'.repeat(24)}»`,
 ])('a URL loses its secret and nothing else: %s', (marked) => {
   expect(redactor.url(plain(marked))).toBe(redacted(marked));
   expect(redactor.text(`GET ${plain(marked)} failed`)).toBe(`GET ${redacted(marked)} failed`);
@@ -46,6 +52,18 @@ test.each([
   `«sk_live_${'a'.repeat(24)}» «ghp_${'a'.repeat(36)}» «AKIA${'A'.repeat(16)}»`,
   '«-----BEGIN RSA PRIVATE KEY-----\nabc\n-----END RSA PRIVATE KEY-----»',
   '    at load (https://a.test/app.js?token=«abc»:10:5)',
+  '«-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\nabc\n-----END RSA PRIVATE KEY-----» ok',
+  '«-----BEGIN PGP PRIVATE KEY BLOCK-----\nabc»',
+  '[{"name":"password","value":"«abc»"},{"name":"page","value":"2"}]',
+  '{key: "«token»", value: "«abc»"}',
+  '{headers: [["x-api-key", "«abc»"], ["accept", "*/*"]]}',
+  '{tokens: «Set {"abc"}», page: 2}',
+  '<user>ada</user><password>«abc»</password>',
+  'Session ID: «abc», Security code: «123»',
+  'Invalid token «3f9a0c1d», the password is «hunter22»',
+  "login('password=«it's»')",
+  'Paid with «4242\u00a04242\u00a04242\u00a04242» for «pi_3Mt_secret_abcdefgh»',
+  'sent Basic «dXNlcjpwYXNz»',
 ])('text loses its secret and nothing else: %s', (marked) => {
   expect(redactor.text(plain(marked))).toBe(redacted(marked));
 });
@@ -56,6 +74,14 @@ test.each([
   '    at getToken (https://a.test/token.js:10:5)',
   '{code: 500, spin: true, passenger: "Ada"}',
   'Basic information, at 1798915198945, order 4111111111111112, ratio 0.4111111111111111',
+  'TokenExpiredError: jwt expired',
+  'Could not refresh the token: TypeError: Failed to fetch',
+  '{hasToken: false, token: null, session: undefined}',
+  '    at https://a.test/login/auth:10:5',
+  'Unexpected token u in JSON at position 0',
+  'Secretary: Ada. Basic JavaScript, BASIC INFORMATION',
+  'https://a.test/sk-hynix-announces-new-chips/a%20b?q=50%25%20off',
+  '{required: ["password", "email"]}',
 ])('what is harmless stays: %s', (text) => {
   expect(redactor.text(text)).toBe(text);
 });
@@ -73,6 +99,11 @@ test('a name is secret in any letter case, and redacting twice changes nothing',
   );
 });
 
+test('a URL that was escaped twice loses its secret', () => {
+  const inner = encodeURIComponent(encodeURIComponent('https://b.test/?token=hush'));
+  expect(redactor.url(`https://a.test/?next=${inner}`)).toMatch(/token%3DREDACTED$/);
+});
+
 // A quadratic rule would need hours for these, and run into the test's timeout.
 test.each([
   'a',
@@ -87,6 +118,9 @@ test.each([
   ' ',
   '\\',
   'pin:)',
+  'a%20',
+  '<pin>',
+  'pin a1',
 ])('a megabyte of "%s" is redacted', (unit) => {
   const text = `${unit.repeat(1e6 / unit.length)}\n4111111111111111`;
   expect(redactor.text(text)).toMatch(/REDACTED$/);
@@ -95,6 +129,16 @@ test.each([
 test('a console argument is secret after a label, but not after a sentence', () => {
   expect(redactArguments(['access token', 'abc', 'ok'], redactor)).toBe('access token REDACTED ok');
   expect(redactArguments(['Could not get the token', '503'], redactor)).toContain('503');
+});
+
+test.each([
+  [['[auth] token', 'abc'], '[auth] token REDACTED'],
+  [['🔑 password', 'abc'], '🔑 password REDACTED'],
+  [['Session ID', 'abc'], 'Session ID REDACTED'],
+  [['token', 'undefined'], 'token undefined'],
+  [['auth', 'TypeError: Failed to fetch'], 'auth TypeError: Failed to fetch'],
+])('the console arguments %j read %s', (parts, line) => {
+  expect(redactArguments(parts, redactor)).toBe(line);
 });
 
 test('only headers on the allowlist are kept', () => {
