@@ -34,11 +34,14 @@ export function replayMasker(
   function maskAttributes(id: number, attributes: Attributes, isInMask: boolean): void {
     for (const name in attributes) {
       if (typeof attributes[name] !== 'string' || attributes[name] === '') continue;
-      const isHidden = isInMask
-        ? !GIVES_LAYOUT.test(name)
-        : HOLDS_VALUE.test(name) && !isPublic(id);
+      const isHidden = isInMask ? !GIVES_LAYOUT.test(name) : holdsValue(id, name) && !isPublic(id);
       if (isHidden) attributes[name] = MASK;
     }
+  }
+
+  /** Date pickers and narrow fields repeat their value as a tooltip. */
+  function holdsValue(id: number, name: string): boolean {
+    return name === 'title' ? nodeOf(id)?.nodeName === 'INPUT' : HOLDS_VALUE.test(name);
   }
 
   function isPublic(id: number): boolean {

@@ -13,7 +13,7 @@ const SECRETS = html(`
   <meta name="anything" content="hush-meta">
   <style>.token:hover { color: red } p { background: url(/a.png?sig=hush-css) }</style>
   <input type="hidden" value="hush-hidden">
-  <input id="prefilled" value="hush-prefilled">
+  <input id="prefilled" value="hush-prefilled" title="hush-tooltip">
   <input id="emptied" value="hush-emptied">
   <input type="checkbox" value="hush-checkbox" id="box">
   <label id="both">Name <input id="name"> <button id="labelled" aria-labelledby="both name">Go</button></label>
