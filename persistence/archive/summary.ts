@@ -74,16 +74,19 @@ function stepLines(events: PageEvent[], meta: Meta): string[] {
   return [`The last ${shown.length} of ${steps.length}:`, '', ...lines];
 }
 
-/** Repeats are told once, at their first time. The newest are nearest to the bug. */
+/** Repeats are told once, in the place of the last of them. The newest are nearest to the bug. */
 function failureLines(lines: Line[], meta: Meta): string[] {
-  const groups = new Map<string, { first: Line; count: number }>();
+  const groups = new Map<string, { first: Line; last: Line; count: number }>();
   for (const line of lines) {
     const { first, count } = groups.get(line.text) ?? { first: line, count: 0 };
-    groups.set(line.text, { first, count: count + 1 });
+    groups.delete(line.text);
+    groups.set(line.text, { first, last: line, count: count + 1 });
   }
-  const shown = [...groups.values()].slice(-MAX_FAILURES).flatMap(({ first, count }) => [
-    `- ${timeOf(first.time, meta)} ${code(first.text)}${count > 1 ? ` (${count} times)` : ''}`,
-    ...(first.stack ?? '')
+  const repeats = (count: number, first: Line): string =>
+    count > 1 ? ` (${count} times since ${timeOf(first.time, meta)})` : '';
+  const shown = [...groups.values()].slice(-MAX_FAILURES).flatMap(({ first, last, count }) => [
+    `- ${timeOf(last.time, meta)} ${code(last.text)}${repeats(count, first)}`,
+    ...(last.stack ?? first.stack ?? '')
       .split('\n')
       .filter((frame) => frame.trimStart().startsWith('at '))
       .slice(0, MAX_STACK_FRAMES)

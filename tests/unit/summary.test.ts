@@ -31,7 +31,9 @@ test('steps, errors and failed requests have their times in the video', () => {
   });
   expect(summary).toContain('- Environment: Chromium 156, Linux, en-US, 800×600 at 2x');
   expect(summary).toContain('1. -0:02.0 `Type in "Email"`\n2. 0:02.3 `Click button "Pay"`');
-  expect(summary).toContain('- 0:03.0 `Uncaught Error: no` (2 times)\n  - `at pay (app.js:1:2)`');
+  expect(summary).toContain(
+    '- 0:04.0 `Uncaught Error: no` (2 times since 0:03.0)\n  - `at pay (app.js:1:2)`',
+  );
   expect(summary).toContain('- 0:02.5 `500 POST https://a.test/pay`');
   expect(summary).toContain('## Not captured\n\n- A gap.');
 });
@@ -51,6 +53,14 @@ test('it stays short after a busy five minutes, and copes with no video', () => 
   expect(summary).toContain('The last 25 of 2500:');
   expect(summary).toContain('25. 00:00:04 `4999 ');
   expect(summary.length).toBeLessThan(12_000);
+});
+
+test('an early error that comes back just before the save is not cut as an old one', () => {
+  const others = Array.from({ length: 20 }, (_, index) => error(1000 + index, `other ${index}`));
+  const events = [error(0, 'the bug'), ...others, error(39_000, 'the bug')];
+  expect(summarize({ meta, events, requests: [] })).toContain(
+    '- 0:29.0 `the bug` (2 times since -0:10.0)',
+  );
 });
 
 test('a time rounds up into the next minute, and never to minus zero', () => {
