@@ -1,3 +1,4 @@
+import { isValidSelector } from '../privacy/fields.ts';
 import {
   MAX_ENTRY_LENGTH,
   MAX_LIST_ENTRIES,
@@ -17,18 +18,9 @@ const MAX_QUOTED_LENGTH = 60;
 const isNumber = (name: SettingName): name is NameOf<number> =>
   SettingsSchema.entries[name].wrapped.type === 'number';
 
-/** CSS forgives a bracket left open at the very end, so another selector has to follow. */
-function isSelector(text: string): boolean {
-  try {
-    return document.createElement('a').matches(`${text}, a`);
-  } catch {
-    return false;
-  }
-}
-
 function selectorProblem(name: SettingName, value: Reading['value']): Problem | undefined {
   if (name !== 'maskSelectors' || !Array.isArray(value)) return undefined;
-  const input = value.find((selector) => !isSelector(selector));
+  const input = value.find((selector) => !isValidSelector(selector));
   return input === undefined ? undefined : { kind: 'badSelector', input };
 }
 

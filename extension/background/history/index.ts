@@ -57,7 +57,7 @@ export async function flushHistory(deadline: AbortSignal): Promise<string[]> {
   );
   // Requests reach the writer by way of the scope, so this comes after all that were heard of.
   const writing = currentScope().then(flushWriter);
-  await (deadline.aborted ? Promise.reject() : before(deadline, writing)).then(
+  await before(deadline, writing).then(
     (isStored) => isStored || warnings.push(NOTES.storageFailed),
     () => warnings.push(DISK_SLOW),
   );
