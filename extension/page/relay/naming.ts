@@ -83,6 +83,9 @@ export class Namer {
     }
     const root = element.getRootNode() as Partial<Document>;
     const labels = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
+    // With no label an input would be named by its tooltip, which may repeat its value.
+    const isUnlabelled = element instanceof HTMLInputElement && !element.labels?.length;
+    if (isUnlabelled && labels.length === 0 && !isInputButton(element)) return false;
     return labels.map((id) => root.getElementById?.(id)).every((l) => !l || !this.isPrivate(l));
   }
 
