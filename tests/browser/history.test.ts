@@ -140,7 +140,7 @@ test('history follows the tab and its frames through every kind of navigation, a
     window.isSamePage = true;
   });
   await page.goto(site.otherUrl('/first'));
-  await page.evaluate(() => history.back());
+  await page.goBack();
   await page.waitForFunction(() => window.isSamePage);
   await expect
     .poll(() => page.evaluate(() => Element.prototype.attachShadow.name))
