@@ -10,7 +10,7 @@ const LABELS = [
   // `<token>…</token>`
   /<([\w:-]{1,100})>(?=[^\s<]{1,2000}<\/)/g,
   // `token=`, `Session ID: ` or `"token":`, also within a JSON string. A URL's `//host:` is none.
-  /(?<![\p{L}\p{N}_-]|\/\/)([\p{L}\p{N}_-]{1,100}(?: id| number| code)?)\\{0,7}["']?\]?[ \t]{0,8}(?:=>|[:=：])\s{0,40}/giu,
+  /(?<![\p{L}\p{N}_-]|\/\/)([\p{L}\p{N}_-]{1,100}(?: id| number| code)?)\\{0,7}(?:["']|&quot;)?\]?[ \t]{0,8}(?:=>|[:=：])\s{0,40}/giu,
   // `Invalid token 3f9a0c1d`. With no sign between them, only letters mixed with digits count.
   /(?<![\w-])([\w-]{1,100}(?: id| code)?) (?:is )?(?=[\w-]{8})(?=[\w-]{0,40}(?:[a-z]\d|\d[a-z]))/gi,
 ];
@@ -18,9 +18,10 @@ const LABELS = [
 const NO_SECRET = /^(?:|null|undefined|true|false|\d+:\d+|\w{0,40}Error:)$/;
 /** Also as the console shows a collection: `Set {`. */
 const OPENING_BRACKET = /^(?:[[{]|[A-Z]\w* \{)/;
-const OPENING_QUOTE = /^\\{0,7}["'`]/;
+const OPENING_QUOTE = /^(?:\\{0,7}["'`]|&quot;)/;
 const END_OF_WORD = /[\s"<>]|\B'|'\B|&[\w.%[\]-]{1,40}=|$/g;
-const END_OF_LINE = /[\n"]|$/g;
+/** A quote ends the string around the line, unless it belongs to a part such as `id="a"`. */
+const END_OF_LINE = /\n|(?=")(?<!=\\?|=\\?"[^"\n]{0,500})"|$/g;
 /** The values of these headers hold spaces. */
 const RUNS_TO_END_OF_LINE = /(?:cookie|authorization)$/i;
 

@@ -2,8 +2,8 @@
 const SECRET_PARTS = new RegExp(
   [
     'pass(?:word|wd|phrase|code)|secret(?!ar)|token|credential|authorization|bearer|signature|cookie',
-    '(?:api|app|access|private|auth|license|signing|encryption|subscription|sess(?:ion)?)key',
-    'sess(?:ion)?id|[cx]srf|jwt|saml(?:response|request)|codeverifier|clientassertion',
+    '(?:api|app|access|private|auth|license|signing|encryption|subscription|^rl|sess(?:ion)?)key',
+    'sess(?:ion)?(?:id|state)|[cx]srf|jwt|saml(?:response|request)|codeverifier|clientassertion',
     '(?:auth|access|verification|security|recovery|reset|device|oob|otp|mfa|2fa|^pin)code',
     'card(?:num|no$)|creditcard|ccnum|(?:userpass|pwd|wpnonce)$',
   ].join('|'),

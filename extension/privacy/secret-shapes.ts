@@ -6,15 +6,17 @@ export const REDACTED = 'REDACTED';
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|$)/gs;
 const BASE64_JSON = /eyJ[\w-]{8,}(?:\.[\w-]*){0,4}/g;
 const AUTH_SCHEME = /\b(Bearer|Basic)( |%20|\+)([\w.~+/=-]{8,})/gi;
+const CURL_USER = /(?<=\s(?:-u|--user) ["']?)[^\s:"']{1,200}:[^\s"']+/g;
 const CARD =
-  /(?<![\w-]|\d\.)(?:[2-6]\d{12,18}|[2-6]\d{3}([ \u00a0+-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w)/g;
+  /(?<![\w-]|\d\.)(?:[2-6]\d{12,18}|[2-6]\d{3}([ \u00a0+.-])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\w)/g;
 
 const VENDOR_KEY = new RegExp(
   `\\b(?:${[
     '[sr]k_(?:live|test)_\\w{8,}|whsec_\\w{16,}|(?:pi|seti)_[a-zA-Z\\d]{1,40}_secret_\\w{8,}', // Stripe
     'sk-(?=[\\w-]{0,100}\\w{16})[\\w-]{20,}', // OpenAI and Anthropic, but no hyphenated title
-    'gh[pousr]_\\w{20,}|github_pat_\\w{20,}|glpat-[\\w-]{16,}|npm_\\w{30,}',
+    'gh[pousr]_\\w{20,}|github_pat_\\w{20,}|glpat-[\\w-]{16,}|(?:npm|hf)_\\w{30,}',
     'xox[a-z]-[\\w-]{10,}|T[A-Z\\d]{8,12}/B[A-Z\\d]{8,12}/\\w{24}', // Slack
+    '(?:bot)?\\d{8,10}:AA[\\w-]{30,}', // Telegram
     '(?:AKIA|ASIA)[A-Z0-9]{16}\\b', // AWS
     'AIza[\\w-]{30,}|ya29\\.[\\w-]{20,}', // Google
   ].join('|')})`,
@@ -40,5 +42,6 @@ export const redactShapes = (text: string): string =>
     .replace(AUTH_SCHEME, (found, scheme, space, value) =>
       isPlainWord(value) ? found : `${scheme}${space}${REDACTED}`,
     )
+    .replace(CURL_USER, REDACTED)
     .replace(VENDOR_KEY, REDACTED)
     .replace(CARD, (found) => (passesLuhn(found) ? REDACTED : found));

@@ -115,7 +115,7 @@ test("a flood and forged messages push out none of the page's errors or steps, a
   await rig.page.addScriptTag({
     content: `
       const forge = (name, detail) => dispatchEvent(new CustomEvent('afterimage:' + name, { detail }));
-      for (let line = 0; line < 5000; line++) console.log('noise', line);
+      for (let line = 0; line < 100_000; line++) console.log('noise', line);
       for (let line = 0; line < 20000; line++) {
         forge('consoleErrors', JSON.stringify({ level: 'error', parts: ['noise ' + line] }));
         forge('errors', '{"source":"uncaught","text":"forged noise"}');
@@ -129,7 +129,7 @@ test("a flood and forged messages push out none of the page's errors or steps, a
       throw new Error('after the flood');`,
   });
   await rig.page.click('button');
-  await waitUntilStored(rig, 'noise 4999');
+  await waitUntilStored(rig, 'noise 99999');
   const { errors, steps, meta, files } = await saveHistory(rig);
 
   expect(errors.filter((text) => text.includes('flood'))).toEqual([
