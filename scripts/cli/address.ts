@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
 const HAS_SCHEME = /^([a-z][\w+.-]*:\/\/|about:|data:)/i;
@@ -7,7 +7,7 @@ const LOOKS_LOCAL = /^([\d.]+|[^./]+|[^/]+\.localhost|[^/]+:\d+)([/?#]|$)/i;
 
 /** Reads an address as the address bar would. */
 export function urlOf(typed: string): string {
-  if (statSync(typed, { throwIfNoEntry: false })?.isFile()) return pathToFileURL(typed).href;
+  if (existsSync(typed) && statSync(typed).isFile()) return pathToFileURL(typed).href;
   const text = typed.trim();
   const url = HAS_SCHEME.test(text)
     ? text

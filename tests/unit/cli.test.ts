@@ -14,6 +14,11 @@ describe('an address for `open`', () => {
     expect(urlOf(typed)).toBe(url);
   });
 
+  test('may be longer than any file name', () => {
+    const typed = `shop.example?state=${'a'.repeat(300)}`;
+    expect(urlOf(typed)).toBe(`https://${typed.replace('?', '/?')}`);
+  });
+
   test.each(['my shop', './missing.html', ''])('typed as %j is refused', (typed) => {
     expect(() => urlOf(typed)).toThrow('neither a web address nor a file');
   });
