@@ -2,8 +2,9 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Frame } from './frame.tsx';
 import { usePlayer } from './hooks.ts';
-import { FRAME_MS, type Player } from './player.ts';
+import type { Player } from './player.ts';
 import { t } from './translate.ts';
+import { attachVideo } from './video-medium.ts';
 import type { ViewOf } from './views.ts';
 
 interface Props<Kind> {
@@ -24,21 +25,7 @@ export function Video({ player, view, onError, children }: Props<'video'>): VNod
 
   useLayoutEffect(() => {
     const video = ref.current;
-    if (!video) return;
-    return player.attach({
-      cue({ timeMs, isPlaying, speed, isMuted }) {
-        // A seek decodes all that came since the keyframe, which would make Play stutter.
-        const offsetMs = timeMs - view.startMs;
-        const isThere = isPlaying && Math.abs(offsetMs - video.currentTime * 1000) < FRAME_MS;
-        if (!isThere) video.currentTime = offsetMs / 1000;
-        video.playbackRate = speed;
-        video.muted = isMuted;
-        // A pause rejects the play before it; a real failure raises the error event.
-        if (isPlaying) video.play().catch(() => undefined);
-        else video.pause();
-      },
-      readTimeMs: () => (video.ended ? view.endMs : view.startMs + video.currentTime * 1000),
-    });
+    return video ? attachVideo(video, player, view) : undefined;
   }, [player, view]);
 
   return (

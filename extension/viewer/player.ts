@@ -22,6 +22,8 @@ export interface Medium {
   cue(state: PlayerState): void;
   /** A medium that can stall keeps the time itself. */
   readTimeMs?(): number;
+  /** A medium that has frames knows where they are. */
+  stepFrame?(direction: 1 | -1): void;
 }
 
 /** The one clock that the stage, the timeline and the list follow. */
@@ -71,7 +73,8 @@ export class Player {
   }
 
   stepFrame(direction: 1 | -1): void {
-    this.set({ timeMs: this.state.timeMs + direction * FRAME_MS, isPlaying: false });
+    if (this.medium?.stepFrame) this.medium.stepFrame(direction);
+    else this.set({ timeMs: this.state.timeMs + direction * FRAME_MS, isPlaying: false });
   }
 
   stepSpeed(direction: 1 | -1): void {

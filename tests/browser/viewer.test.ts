@@ -91,13 +91,11 @@ test('a row seeks, and playing follows the rows to the end', async () => {
   await page.waitForSelector('[aria-label=Play]');
 });
 
-test('the keyboard jumps, steps frames, walks the rows and plays', async () => {
+test('the keyboard jumps, walks the rows and plays', async () => {
   const { page } = await open();
   await page.waitForFunction(() => document.querySelector('video').readyState > 1);
   for (const [key, seconds] of [
     ['ArrowRight', 5],
-    ['.', 5.033],
-    [',', 5],
     ['e', 5.2],
     ['e', 4],
     ['ArrowUp', 3.6],
@@ -108,6 +106,31 @@ test('the keyboard jumps, steps frames, walks the rows and plays', async () => {
   }
   await page.keyboard.press('Space');
   await expect.poll(() => videoTime(page)).toBeGreaterThan(0);
+});
+
+test('each frame step shows another frame, however long a frame holds', async () => {
+  const { page } = await open();
+  await page.waitForFunction(() => document.querySelector('video').readyState > 1);
+  await page.$eval('video', (video) => {
+    const watch = (_, frame) => {
+      video.dataset.shown = frame.mediaTime;
+      video.requestVideoFrameCallback(watch);
+    };
+    video.requestVideoFrameCallback(watch);
+  });
+  const shown = () => page.$eval('video', (video) => Number(video.dataset.shown));
+  await clickText(page, '.row', 'Pay now');
+  await expect.poll(shown).toBeGreaterThan(3);
+  // The sample has ten frames a second, and none between 1.9 and 3 s.
+  for (let seconds = await shown(); seconds > 2; ) {
+    seconds -= seconds > 3.05 ? 0.1 : 1.1;
+    await page.keyboard.press(',');
+    await expect.poll(shown).toBeCloseTo(seconds);
+  }
+  await page.keyboard.press('.');
+  await expect.poll(shown).toBeGreaterThan(2.95);
+  await page.waitForSelector('[aria-label=Play]');
+  expect(await videoTime(page)).toBeLessThan(5);
 });
 
 test('filters and search narrow the list, and search looks into the details', async () => {
