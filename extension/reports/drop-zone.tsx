@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { t } from './translate.ts';
 
 interface Props {
@@ -13,7 +13,7 @@ const holdsFiles = (event: DragEvent): boolean =>
 /** Makes the whole window take a dropped file. */
 export function DropZone({ onFile, onRefuse }: Props): VNode {
   const [isOver, setIsOver] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const listen = (
       type: 'dragover' | 'dragleave' | 'drop',
