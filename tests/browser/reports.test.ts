@@ -234,3 +234,32 @@ describe('review before sharing', () => {
     expect(await colorsByFrame(join(dir, 'screenshot.png'))).toEqual(['black yellow']);
   });
 });
+
+test("the popup's links lead to the report just saved, and to the list", async () => {
+  async function follow(popup, text) {
+    const earlier = new Set(rig.browser.targets());
+    const href = await popup.$eval(`a::-p-text(${text})`, (link) => link.href);
+    // The new tab closes the popup, so the click must not be waited for.
+    await popup.$eval(`a::-p-text(${text})`, (link) => void setTimeout(() => link.click()));
+    const target = await rig.browser.waitForTarget((t) => !earlier.has(t) && t.url() === href);
+    const page = await target.page();
+    onTestFinished(() => page.close());
+    await expect.poll(() => popup.isClosed()).toBe(true);
+    return page;
+  }
+  await rig.page.bringToFront();
+  await rig.record('/cart');
+  await rig.waitForFootage(1);
+  const popup = await rig.client.openPopup(rig.page);
+  await popup.locator('#save').click();
+  await popup.waitForSelector('.success');
+  const report = await follow(popup, 'View');
+  await hasVideo(report);
+  expect(await textOf(report, 'h1')).toBe('Your cart');
+
+  await rig.page.bringToFront();
+  const reopened = await rig.client.openPopup(rig.page);
+  await reopened.waitForSelector('.state.recording');
+  const list = await follow(reopened, 'Reports');
+  await expect.poll(() => textOf(list, '.card')).toContain('Your cart');
+});
