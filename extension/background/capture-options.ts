@@ -24,13 +24,14 @@ function explainRefusal(error: unknown, { url = '' }: chrome.tabs.Tab): string {
 export async function prepareCapture(tab: chrome.tabs.Tab | undefined): Promise<CaptureOptions> {
   const { quality, tabAudio, blockedSites } = await loadSettings();
   const limit = QUALITIES[quality];
-  const isConcealed = await showsBlockedSite(tab?.id, blockedSites);
-  if (!tab) return { ...limit, hasAudio: false, isConcealed };
+  // What the screen will show when the picker closes is not known, so it starts black to be safe.
+  if (!tab) return { ...limit, hasAudio: false, isConcealed: blockedSites.length > 0 };
 
-  const [streamId, { width, height, devicePixelRatio }] = await Promise.all([
+  const [streamId, isConcealed, { width, height, devicePixelRatio }] = await Promise.all([
     chrome.tabCapture.getMediaStreamId({ targetTabId: tab.id }).catch((error: unknown) => {
       throw new Error(explainRefusal(error, tab));
     }),
+    showsBlockedSite(tab.id, blockedSites),
     measureViewport(tab),
   ]);
   const pixels = { width: width * devicePixelRatio, height: height * devicePixelRatio };

@@ -3,8 +3,8 @@ import { listReports, updateReport } from '../../persistence/ring/reports.ts';
 import type { Ending, Report } from '../../persistence/ring/schema.ts';
 import type { Saved } from '../protocol.ts';
 import { sleep } from './deadline.ts';
-import { explainInterruption, notifySaved, notifyWaiting } from './notices.ts';
-import { askRecorder, openRecorder } from './recorder.ts';
+import { explainInterruption, notifyProblem, notifySaved, notifyWaiting } from './notices.ts';
+import { askBuilder, askRecorder } from './recorder.ts';
 import { t } from './text.ts';
 
 /**
@@ -41,14 +41,40 @@ export async function download(report: Report, url: string): Promise<Saved> {
       flight.isAnswered = true;
     });
   await Promise.race([request, sleep(REQUEST_MS)]);
-  if (flight.refusal)
-    throw new Error(`${t('noticeDownloadFailed', flight.refusal)} ${t('noticeKept')}`);
+  if (flight.refusal) throw new Error(t('noticeDownloadFailed', flight.refusal));
   return { filename: report.filename, reportId: report.id };
 }
 
 export async function deliver(report: Report): Promise<Saved> {
-  await openRecorder();
-  return download(report, await askRecorder('lendArchive', report.id));
+  return download(report, await askBuilder('lendArchive', report.id));
+}
+
+/** A full disk keeps a report from being marked as told, so the session remembers that too. */
+async function tellOnce(subject: string, tell: () => Promise<void>): Promise<void> {
+  const key = `told ${subject}`;
+  if ((await chrome.storage.session.get(key))[key]) return;
+  await tell();
+  await chrome.storage.session.set({ [key]: true });
+}
+
+async function land(
+  { report, refusal }: Flight,
+  url: string,
+  item?: chrome.downloads.DownloadItem,
+): Promise<void> {
+  const toldAtMs = report.toldAtMs ?? Date.now();
+  if (item?.state === 'complete') {
+    await tellOnce(url, () => notifySaved(report, item.id));
+    return mark(report, { delivery: { state: 'downloaded', downloadId: item.id }, toldAtMs });
+  }
+  const failure = t('noticeDownloadFailed', item?.error ?? refusal ?? 'CRASH');
+  const isKept = (await listReports()).some(({ id }) => id === report.id);
+  await tellOnce(url, () =>
+    isKept
+      ? notifyWaiting(report, `${failure} ${t('noticeKept')}`)
+      : notifyProblem(t('noticeSaveFailed'), `${failure} ${t('noticeFreeSpace')}`),
+  );
+  await mark(report, { delivery: { state: 'waiting' }, toldAtMs });
 }
 
 /** Ends each download that is over, with a notification. Says whether any is still under way. */
@@ -59,19 +85,10 @@ export async function settleDownloads(): Promise<boolean> {
       flights.set(delivery.url, { report, isAnswered: true });
     }
   }
-  for (const [url, { report, isAnswered, refusal }] of flights) {
+  for (const [url, flight] of flights) {
     const [item] = await chrome.downloads.search({ url });
-    if (item ? item.state === 'in_progress' : !isAnswered) continue;
-
-    const toldAtMs = report.toldAtMs ?? Date.now();
-    if (item?.state === 'complete') {
-      await notifySaved(report, item.id);
-      await mark(report, { delivery: { state: 'downloaded', downloadId: item.id }, toldAtMs });
-    } else {
-      const cause = item?.error ?? refusal ?? 'CRASH';
-      await notifyWaiting(report, `${t('noticeDownloadFailed', cause)} ${t('noticeKept')}`);
-      await mark(report, { delivery: { state: 'waiting' }, toldAtMs });
-    }
+    if (item ? item.state === 'in_progress' : !flight.isAnswered) continue;
+    await land(flight, url, item);
     flights.delete(url);
     // It fails where the URL has died with its document.
     askRecorder('release', url).catch(() => undefined);
@@ -87,7 +104,8 @@ export async function announceWaiting(
   for (const report of waiting) {
     if (report.toldAtMs !== undefined) continue;
     const isLatest = ending?.kind === 'interrupted' && ending.reportId === report.id;
-    await notifyWaiting(report, isLatest ? explainInterruption(ending.cause) : t('noticeKept'));
+    const why = isLatest ? explainInterruption(ending.cause) : t('noticeKept');
+    await tellOnce(report.id, () => notifyWaiting(report, why));
     await mark(report, { toldAtMs: Date.now() });
   }
 }

@@ -2,6 +2,7 @@ import { readRecording, updateRecording } from '../../persistence/ring/recording
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
 import { loadSettings } from '../settings.ts';
 import { clearTabBadge, showRecordingBadge } from './badge.ts';
+import { type Switch, switchable, together } from './listeners.ts';
 import { type Live, readLive } from './live.ts';
 import { askRecorder } from './recorder.ts';
 import { namePage, showsBlockedSite, tabInFront, tabsInView } from './view.ts';
@@ -82,14 +83,23 @@ function onTabUpdated(tabId: number): void {
   void follow(async (live) => (concerns(live, tabId) ? catchUp(live, nowMs) : undefined));
 }
 
-const onTabActivated = (): void => void followView();
-
-/** A listener wakes the worker, so these are there only while something is recorded. */
-export function listenToView(isListening: boolean): void {
-  const method = isListening ? 'addListener' : 'removeListener';
-  chrome.webNavigation.onBeforeNavigate[method](onNavigation);
-  chrome.webNavigation.onCommitted[method](onNavigation);
-  chrome.tabs.onUpdated[method](onTabUpdated);
-  chrome.tabs.onActivated[method](onTabActivated);
-  chrome.windows.onFocusChanged[method](onTabActivated);
+/** Goes by the event's own tab, which may have left the view by the time we look. */
+function onTabActivated({ tabId }: { tabId: number }): void {
+  const nowMs = Date.now();
+  void follow(async (live) => {
+    if (live.tabId !== undefined) return;
+    const { blockedSites } = await loadSettings();
+    if (await showsBlockedSite(tabId, blockedSites))
+      await askRecorder('conceal', nowMs - CONCEAL_LEAD_MS);
+    await catchUp(live, nowMs);
+  });
 }
+
+export const viewSwitch = (): Switch =>
+  together(
+    switchable(chrome.webNavigation.onBeforeNavigate, onNavigation),
+    switchable(chrome.webNavigation.onCommitted, onNavigation),
+    switchable(chrome.tabs.onUpdated, onTabUpdated),
+    switchable(chrome.tabs.onActivated, onTabActivated),
+    switchable(chrome.windows.onFocusChanged, () => void followView()),
+  );

@@ -95,13 +95,13 @@ async function restartCapture(live: Live): Promise<boolean> {
 }
 
 async function respawn(live: Live, cause: Interruption): Promise<void> {
-  const { lastFrameAtMs } = await measureRing(live.recording);
+  await clearTabBadge();
+  const { lastFrameAtMs } = await measureRing(live.recording).catch(() => ({ lastFrameAtMs: 0 }));
   const cameToNothing = live.respawn && lastFrameAtMs - live.respawn.atMs < HEALTHY_MS;
   const streak = cameToNothing ? (live.respawn?.streak ?? 0) + 1 : 0;
   const delayMs = RESPAWN_DELAYS_MS[streak];
   if (delayMs === undefined) return interrupt('recorder-keeps-failing');
 
-  await clearTabBadge();
   await sleep(delayMs);
   await writeLive({ ...live, respawn: { atMs: Date.now(), streak } });
   if (await restartCapture(live)) return;

@@ -3,12 +3,14 @@ import { applyRetention } from '../../persistence/ring/retention.ts';
 import { loadSettings } from '../settings.ts';
 import { showRestingBadge } from './badge.ts';
 import { announceWaiting, settleDownloads } from './delivery.ts';
-import { followView, listenToView } from './follow.ts';
+import { followView, viewSwitch } from './follow.ts';
 import { syncHistory } from './history/index.ts';
 import { notePresence, supervise } from './lifecycle.ts';
+import { type Switch, switchable, together } from './listeners.ts';
 import { readLive } from './live.ts';
 import { isUserAway } from './presence.ts';
 import { closeRecorder } from './recorder.ts';
+import { pinBrokenSave } from './save.ts';
 import { readStatus } from './status.ts';
 
 /** A recorder that hangs sends no event, so a live one is also looked at by the clock. */
@@ -31,12 +33,11 @@ async function setAlarm(periodInMinutes: number): Promise<void> {
     await chrome.alarms.create('reconcile', { periodInMinutes });
 }
 
-const onIdleChanged = (): void => void reconcile();
-
-export function listenWhileLive(isLive: boolean): void {
-  listenToView(isLive);
-  chrome.idle.onStateChanged[isLive ? 'addListener' : 'removeListener'](onIdleChanged);
-}
+/** These wake the worker, so they are there only while something is recorded. */
+export const listenWhileLive: Switch = together(
+  viewSwitch(),
+  switchable(chrome.idle.onStateChanged, () => void reconcile()),
+);
 
 async function keepCapturing(): Promise<void> {
   if (await readLive()) await notePresence(await isUserAway());
@@ -72,6 +73,7 @@ const STEPS = [
   watchLive,
   followView,
   syncHistory,
+  pinBrokenSave,
   finishDownloads,
   expire,
   tellUser,

@@ -5,6 +5,7 @@ import { within } from './deadline.ts';
 /** The worker's handle on the offscreen document. */
 
 const ANSWER_MS = 5000;
+const BUILD_MS = 60_000;
 
 export async function askRecorder<Name extends keyof RecorderCommands>(
   name: Name,
@@ -16,7 +17,9 @@ export async function askRecorder<Name extends keyof RecorderCommands>(
   return unwrap(reply ?? { success: false, error: 'The recorder is not running.' }).value;
 }
 
+/** Makes sure of a document that answers. */
 export async function openRecorder(): Promise<void> {
+  if (await chrome.offscreen.hasDocument()) await readRecorderState();
   if (await chrome.offscreen.hasDocument()) return;
   await chrome.offscreen.createDocument({
     url: 'offscreen.html',
@@ -24,6 +27,12 @@ export async function openRecorder(): Promise<void> {
     justification: 'Records the tab or screen, and hands archives to the downloader.',
   });
 }
+
+/** For the commands that need no running capture. A hang in one must not hold up every later turn. */
+export const askBuilder: typeof askRecorder = async (name, ...args) => {
+  await openRecorder();
+  return within(BUILD_MS, askRecorder(name, ...args));
+};
 
 export async function closeRecorder(): Promise<void> {
   if (await chrome.offscreen.hasDocument()) await chrome.offscreen.closeDocument();

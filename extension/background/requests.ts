@@ -9,7 +9,7 @@ import { start, stop } from './lifecycle.ts';
 import { readLive } from './live.ts';
 import { dismissWaiting, notifyProblem } from './notices.ts';
 import { inTurn, reconcile } from './reconcile.ts';
-import { askRecorder, openRecorder } from './recorder.ts';
+import { askBuilder } from './recorder.ts';
 import { findReport, save } from './save.ts';
 import { readStatus } from './status.ts';
 import { t } from './text.ts';
@@ -37,10 +37,11 @@ async function startRecording(source: Source, tabId: number | undefined): Promis
   const state = await outcome;
   if (state.phase === 'running') return;
   if (state.phase !== 'ended') throw new Error(t('errorStartCancelled'));
-  const isCancel = state.end === 'cancelled';
-  throw new Error(
-    isCancel ? t('errorPickerCancelled') : t('errorCaptureRefused', state.detail ?? state.end),
-  );
+  if (state.end === 'cancelled') throw new Error(t('errorPickerCancelled'));
+  const refusal = t('errorCaptureRefused', state.detail ?? state.end);
+  // The picker has taken the focus, which closed the popup that asked.
+  await notifyProblem(t('noticeStartFailed'), refusal);
+  throw new Error(refusal);
 }
 
 async function stopRecording(): Promise<void> {
@@ -59,11 +60,6 @@ async function discardRecording(): Promise<void> {
   const { subject, waitingReports } = await readStatus();
   await removeReports(waitingReports.map(({ id }) => id).filter((id) => id === subject?.reportId));
   await deleteRecording();
-}
-
-async function buildReport(reportId: string): Promise<void> {
-  await openRecorder();
-  await askRecorder('buildArchive', reportId);
 }
 
 function parse(message: unknown): v.InferOutput<typeof RequestSchema> {
@@ -92,7 +88,7 @@ export async function handleRequest(message: Request | unknown): Promise<Results
     case 'DISCARD_RECORDING':
       return change(discardRecording);
     case 'BUILD_REPORT':
-      return change(() => buildReport(request.reportId));
+      return change(() => askBuilder('buildArchive', request.reportId));
     case 'DOWNLOAD_REPORT':
       return saving(async () => deliver(await findReport(request.reportId)));
     case 'DELETE_REPORTS':

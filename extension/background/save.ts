@@ -11,7 +11,7 @@ import { deliver, download } from './delivery.ts';
 import { syncConcealment } from './follow.ts';
 import { flushHistory } from './history/index.ts';
 import { type Live, readLive } from './live.ts';
-import { askRecorder, openRecorder } from './recorder.ts';
+import { askBuilder, askRecorder } from './recorder.ts';
 import { t } from './text.ts';
 import { describePage } from './view.ts';
 
@@ -61,28 +61,21 @@ async function saveUnpinned(
   request: SaveRequest,
   why: string,
 ): Promise<Saved> {
+  const { savedAtMs, page } = request;
   const warnings = [...request.warnings, t('warningNotPinned', why)];
-  await openRecorder();
-  const { report, url } = await askRecorder('lendRing', reason, {
-    savedAtMs: request.savedAtMs,
-    page: request.page,
-    warnings,
-  });
+  const { report, url } = await askBuilder('lendRing', reason, { savedAtMs, page, warnings });
   return download(report, url);
 }
 
-/** Saves the live recording or, with none, the latest. */
-export async function save(): Promise<Saved> {
-  const savedAtMs = Date.now();
-  const live = await readLive();
-  const isCapturing = live?.phase === 'recording';
-  const request: SaveRequest = {
-    savedAtMs,
-    ...(isCapturing ? await flush(live) : { warnings: [] }),
-  };
+async function prepare(live: Live | undefined, savedAtMs: number): Promise<SaveRequest> {
+  return { savedAtMs, ...(live?.phase === 'recording' ? await flush(live) : { warnings: [] }) };
+}
 
+async function saveLatest(savedAtMs: number): Promise<Saved> {
+  const live = await readLive();
+  const request = await prepare(live, savedAtMs);
   const recording = await readRecording();
-  if (isCapturing && recording?.id !== live.recording.id) {
+  if (live?.phase === 'recording' && recording?.id !== live.recording.id) {
     throw new Error(t('errorNothingStored', request.warnings.join(' ')).trim());
   }
   if (!recording) throw new Error(t('errorNothingRecorded'));
@@ -103,4 +96,24 @@ export async function save(): Promise<Saved> {
   if (request.screenshot)
     await ensureArchive(report.id, { viewerTemplate: await loadViewerTemplate() });
   return deliver(report);
+}
+
+/** Saves the live recording or, with none, the latest. The mark outlasts a worker that dies in it. */
+export async function save(): Promise<Saved> {
+  const savingSinceMs = Date.now();
+  await chrome.storage.session.set({ savingSinceMs });
+  return saveLatest(savingSinceMs).finally(() => chrome.storage.session.remove('savingSinceMs'));
+}
+
+/** Pins the report of a save that died before it could, so that the footage waits for the user. */
+export async function pinBrokenSave(): Promise<void> {
+  const { savingSinceMs } = await chrome.storage.session.get<{ savingSinceMs?: number }>(
+    'savingSinceMs',
+  );
+  if (savingSinceMs === undefined) return;
+  await chrome.storage.session.remove('savingSinceMs');
+  const isPinned = (await listReports()).some(({ savedAtMs }) => savedAtMs === savingSinceMs);
+  const recording = await readRecording();
+  if (isPinned || !recording || recording.ending?.kind === 'interrupted') return;
+  await pinReport(await prepare(await readLive(), savingSinceMs));
 }

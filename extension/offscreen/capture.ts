@@ -29,6 +29,8 @@ export class Capture {
   private rotationTimer?: ReturnType<typeof setTimeout>;
   private revealTimer?: ReturnType<typeof setTimeout>;
   private hasStored = false;
+  /** The segment with which the latest blackout began. */
+  private firstBlackNumber = 0;
   private readonly warm = Promise.withResolvers<void>();
 
   constructor(
@@ -74,11 +76,13 @@ export class Capture {
   conceal(sinceMs: number): void {
     clearTimeout(this.revealTimer);
     this.revealTimer = undefined;
-    if (this.isConcealed) return;
-    this.enableTracks(false);
-    for (const segment of this.segments) segment.cutAt(sinceMs);
-    const black = this.rotate();
-    if (black) this.writer.cut(sinceMs, black);
+    if (!this.isConcealed) {
+      this.enableTracks(false);
+      for (const segment of this.segments) segment.cutAt(sinceMs);
+      this.firstBlackNumber = this.nextSegmentNumber;
+      this.rotate();
+    }
+    this.writer.cut(sinceMs, this.firstBlackNumber);
   }
 
   reveal(): void {
@@ -104,10 +108,10 @@ export class Capture {
     for (const track of this.stream.getTracks()) track.enabled = isEnabled;
   }
 
-  /** Opens the next segment, and gives it, before the open one stops. */
-  private rotate(): Segment | undefined {
+  /** Opens the next segment before the open one stops. */
+  private rotate(): void {
     this.watchdog.checkClock();
-    if (this.running.signal.aborted || !this.stream.active) return undefined;
+    if (this.running.signal.aborted || !this.stream.active) return;
     const next = new Segment(this.nextSegmentNumber++, this.stream, this.options.bitsPerSecond, {
       onPart: (segment) => {
         this.watchdog.noteSlice();
@@ -119,7 +123,6 @@ export class Capture {
     this.segments = [...this.segments, next];
     clearTimeout(this.rotationTimer);
     this.rotationTimer = setTimeout(() => this.rotate(), SEGMENT_MS);
-    return next;
   }
 
   private close(segment: Segment): void {

@@ -1,6 +1,7 @@
 import { readStoredArchive } from '../../persistence/ring/reports.ts';
 import { isFromExtension, toAnswer } from '../protocol.ts';
 import type { RecorderCommand, RecorderCommands } from '../recorder-protocol.ts';
+import { announceChange } from './lifeline.ts';
 import { currentCapture, getState, start } from './recorder.ts';
 import { takeScreenshot } from './screenshot.ts';
 
@@ -9,6 +10,8 @@ type Handlers = {
     ...args: Parameters<RecorderCommands[Name]>
   ) => ReturnType<RecorderCommands[Name]> | Promise<ReturnType<RecorderCommands[Name]>>;
 };
+
+const SAVE_CHECK_MS = 2000;
 
 /** The muxer and the zip writer stay out of memory until a recovery needs them. */
 const loadBuilder = (): Promise<typeof import('./archives.ts')> => import('./archives.ts');
@@ -20,7 +23,11 @@ const handlers: Handlers = {
   start,
   getState,
   stop: () => currentCapture()?.end('stopped'),
-  flush: () => currentCapture()?.flush(),
+  flush() {
+    // Should the worker die in this save, something has to wake the next.
+    setTimeout(announceChange, SAVE_CHECK_MS);
+    return currentCapture()?.flush();
+  },
   takeScreenshot: () => takeScreenshot(currentCapture()?.stream),
   conceal: (sinceMs) => currentCapture()?.conceal(sinceMs),
   reveal: () => currentCapture()?.reveal(),

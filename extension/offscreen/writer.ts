@@ -45,8 +45,8 @@ export class FootageWriter {
     });
   }
 
-  cut(atMs: number, beforeSegment: Segment): void {
-    this.enqueue(() => cutFootage(this.recording.id, atMs, beforeSegment.segmentNumber));
+  cut(atMs: number, beforeSegmentNumber: number): void {
+    this.enqueue(() => cutFootage(this.recording.id, atMs, beforeSegmentNumber));
   }
 
   private stored(): void {

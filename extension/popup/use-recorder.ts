@@ -42,5 +42,9 @@ export function useRecorder(): Recorder {
     setPending(undefined);
   }
 
-  return { status, pending, outcome, send };
+  // A download that failed after it was requested shows as a waiting report instead.
+  const hasFailed =
+    outcome?.kind === 'saved' &&
+    status?.waitingReports.some(({ id }) => id === outcome.saved.reportId);
+  return { status, pending, outcome: hasFailed ? undefined : outcome, send };
 }

@@ -1,6 +1,8 @@
 import { read, write } from './database.ts';
 import { emptyRing, measure, RING_STORES, readFootage } from './footage.ts';
 import { readHistory } from './history.ts';
+import { readRecording } from './recordings.ts';
+import { salvage } from './salvage.ts';
 import type {
   Interruption,
   PageInfo,
@@ -10,7 +12,7 @@ import type {
   Transaction,
 } from './schema.ts';
 
-const STORES: StoreName[] = [...RING_STORES, 'reports', 'reportSources'];
+const REPORT_STORES: StoreName[] = ['reports', 'reportSources'];
 
 export interface SaveRequest {
   savedAtMs: number;
@@ -41,7 +43,7 @@ function freeFilename(timeMs: number, reports: Report[]): string {
 }
 
 async function take(
-  transaction: Transaction<'readonly' | 'readwrite'>,
+  transaction: Transaction<'readonly'>,
   reason: Report['reason'],
   { savedAtMs, warnings, screenshot, page }: SaveRequest,
 ): Promise<Taken> {
@@ -71,38 +73,59 @@ async function take(
   return { report, source: { segments, history, screenshot } };
 }
 
-async function store(transaction: Transaction, { report, source }: Taken): Promise<Report> {
+/** What a pin would hold. It is all that a save has where there is no room to store it. */
+export function peekReport(reason: Report['reason'], request: SaveRequest): Promise<Taken> {
+  return read([...RING_STORES, 'reports'], (transaction) => take(transaction, reason, request));
+}
+
+async function put(transaction: Transaction, { report, source }: Taken): Promise<Report> {
   await transaction.objectStore('reports').put(report);
   await transaction.objectStore('reportSources').put(source, report.id);
   return report;
 }
 
-/** Copies the ring into a report, which trimming never touches. */
-export function pinReport(request: SaveRequest): Promise<Report> {
-  return write(STORES, async (transaction) =>
-    store(transaction, await take(transaction, 'saved', request)),
+/** One Blob whose file is missing fails the whole write, which is then tried without it. */
+async function withSalvage<Result>(
+  taken: Taken,
+  store: (taken: Taken) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await store(taken);
+  } catch (error) {
+    const segments = await salvage(taken.source.segments);
+    if (!segments) throw error;
+    return store({ ...taken, source: { ...taken.source, segments } });
+  }
+}
+
+/** Copies the ring into a report. The copying holds no lock on the ring, so slices keep landing. */
+export async function pinReport(request: SaveRequest): Promise<Report> {
+  return withSalvage(await peekReport('saved', request), (taken) =>
+    write(REPORT_STORES, (transaction) => put(transaction, taken)),
   );
 }
 
-/** What a pin would hold, for when there is no room to store it. */
-export function peekReport(reason: Report['reason'], request: SaveRequest): Promise<Taken> {
-  return read(STORES, (transaction) => take(transaction, reason, request));
-}
-
 /** Ends the ring's recording and moves its footage into a report, unless it has ended already. */
-export function recoverRecording(cause: Interruption, nowMs: number): Promise<Report | undefined> {
-  return write(STORES, async (transaction) => {
-    const recordings = transaction.objectStore('recordings');
-    const [recording] = await recordings.getAll();
-    if (!recording || recording.ending) return undefined;
-
-    const taken = await take(transaction, 'recovered', { savedAtMs: nowMs, warnings: [] });
-    const reportId = taken.report.id;
-    await recordings.put({
-      ...recording,
-      ending: { kind: 'interrupted', atMs: nowMs, cause, reportId },
-    });
-    await emptyRing(transaction);
-    return store(transaction, taken);
-  });
+export async function recoverRecording(
+  cause: Interruption,
+  nowMs: number,
+): Promise<Report | undefined> {
+  const found = await readRecording();
+  if (!found || found.ending) return undefined;
+  return withSalvage(await peekReport('recovered', { savedAtMs: nowMs, warnings: [] }), (taken) =>
+    write([...RING_STORES, ...REPORT_STORES], async (transaction) => {
+      const recordings = transaction.objectStore('recordings');
+      const recording = await recordings.get(found.id);
+      if (!recording || recording.ending) return undefined;
+      const ending = {
+        kind: 'interrupted',
+        atMs: nowMs,
+        cause,
+        reportId: taken.report.id,
+      } as const;
+      await recordings.put({ ...recording, ending });
+      await emptyRing(transaction);
+      return put(transaction, taken);
+    }),
+  );
 }

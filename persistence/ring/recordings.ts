@@ -1,6 +1,6 @@
 import { read, write } from './database.ts';
 import { emptyRing, RING_STORES } from './footage.ts';
-import type { Recording } from './schema.ts';
+import type { Recording, Transaction } from './schema.ts';
 
 /** The recording that holds the ring: the running one, or else the last that stored anything. */
 export function readRecording(): Promise<Recording | undefined> {
@@ -22,10 +22,18 @@ export function updateRecording(
   });
 }
 
-export function deleteRecording(): Promise<void> {
+async function clear(transaction: Transaction): Promise<void> {
+  await emptyRing(transaction);
+  await transaction.objectStore('recordings').clear();
+}
+
+export const deleteRecording = (): Promise<void> => write(RING_STORES, clear);
+
+/** Spares a recording that has taken the ring over since the caller looked. */
+export function deleteEndedRecording(): Promise<void> {
   return write(RING_STORES, async (transaction) => {
-    await emptyRing(transaction);
-    await transaction.objectStore('recordings').clear();
+    const [recording] = await transaction.objectStore('recordings').getAll();
+    if (recording?.ending) await clear(transaction);
   });
 }
 

@@ -1,6 +1,6 @@
-import { deleteRecording, readRecording } from './recordings.ts';
+import { deleteEndedRecording, readRecording } from './recordings.ts';
 import { deleteReports, listReports } from './reports.ts';
-import type { Report } from './schema.ts';
+import type { Ending, Report } from './schema.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const REPORTS_MAX_BYTES = 500_000_000;
@@ -24,12 +24,16 @@ export function pickExpired(reports: Report[], nowMs: number, retentionDays: num
   return expired;
 }
 
-export async function applyRetention(nowMs: number, retentionDays: number): Promise<void> {
-  const expired = pickExpired(await listReports(), nowMs, retentionDays);
-  if (expired.length > 0) await deleteReports(expired.map((report) => report.id));
+function hasLapsed(ending: Ending, keptReports: Report[], nowMs: number): boolean {
+  if (ending.kind === 'stopped') return nowMs - ending.atMs > DAY_MS;
+  return !keptReports.some(({ id }) => id === ending.reportId);
+}
 
-  const recording = await readRecording();
-  if (recording?.ending?.kind === 'stopped' && nowMs - recording.ending.atMs > DAY_MS) {
-    await deleteRecording();
-  }
+export async function applyRetention(nowMs: number, retentionDays: number): Promise<void> {
+  const ending = (await readRecording())?.ending;
+  const reports = await listReports();
+  const expired = pickExpired(reports, nowMs, retentionDays);
+  if (expired.length > 0) await deleteReports(expired.map((report) => report.id));
+  const kept = reports.filter((report) => !expired.includes(report));
+  if (ending && hasLapsed(ending, kept, nowMs)) await deleteEndedRecording();
 }

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ExtensionClient } from '../host/client.ts';
-import { EXTENSION_ID, extensionUrl } from '../host/extension.ts';
+import { EXTENSION_ID } from '../host/extension.ts';
 import { commandLineOf, isAlive } from '../host/processes.ts';
 import { waitFor } from '../host/wait.ts';
 import type { Rig } from './rig.ts';
@@ -47,7 +47,7 @@ async function aimAtContext(
 async function aimAtWorker(rig: Rig): Promise<Aimed> {
   // Wakes it, as one that sleeps cannot be stopped.
   await rig.status();
-  const target = await rig.browser.waitForTarget((t) => t.url() === extensionUrl('background.js'));
+  const target = await rig.targetOf('background.js');
   const worker = await target.worker();
   return aimAtContext(rig, 'BACKGROUND', async () => worker?.close());
 }
@@ -98,9 +98,20 @@ async function aimAtProcess(rig: Rig): Promise<Aimed> {
   };
 }
 
+/** Session storage outlasts every context, and goes only with the extension. */
 async function aimAtReload(rig: Rig): Promise<Aimed> {
   const reload = await openReloadButton(rig);
-  return aimAtContext(rig, 'OFFSCREEN_DOCUMENT', () => reload().then(() => reconnect(rig)));
+  await rig.client.evaluate(() => chrome.storage.session.set({ isAimedAt: true }));
+  return {
+    async strike() {
+      await reload();
+      await reconnect(rig);
+      const { isAimedAt } = await rig.client.evaluate(() =>
+        chrome.storage.session.get('isAimedAt'),
+      );
+      if (isAimedAt) throw new Error('The extension was not reloaded.');
+    },
+  };
 }
 
 /** Raises the version of the rig's own copy of the extension, and reloads that. */

@@ -1,10 +1,10 @@
 import { cp, mkdtemp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Browser, Page } from 'puppeteer-core';
+import type { Browser, Page, Target } from 'puppeteer-core';
 import type { Status } from '../../extension/protocol.ts';
 import { ExtensionClient } from '../host/client.ts';
-import { EXTENSION_DIR } from '../host/extension.ts';
+import { EXTENSION_DIR, extensionUrl } from '../host/extension.ts';
 import { type LaunchOptions, launchBrowser } from '../host/launch.ts';
 import { waitFor } from '../host/wait.ts';
 import { CLOCK_PAGE } from './clock.ts';
@@ -73,6 +73,13 @@ export class Rig {
     this.page = await this.browser.newPage();
     if (!previous.isClosed()) await previous.close();
     await this.page.goto(path.startsWith('/') ? this.site.url(path) : path);
+  }
+
+  /** The newest, as a worker from before a reload can still be listed. */
+  targetOf(file: string): Promise<Target> {
+    return waitFor(file, () =>
+      this.browser.targets().findLast((target) => target.url() === extensionUrl(file)),
+    );
   }
 
   status(): Promise<Status> {

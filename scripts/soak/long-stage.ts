@@ -13,8 +13,11 @@ export const IDLE_MINUTES = 5;
 const SAMPLE_MS = 15_000;
 /** History takes five minutes to fill, so flatness is judged on what comes after. */
 const WARM_UP_MINUTES = 6;
-const MAX_GROWTH_MB = { pssMb: 20, profileMb: 10 };
+const MAX_GROWTH_MB = { pssMb: 10, profileMb: 5 };
 const MAX_RING_MB = 30;
+
+/** Whether each claim held. One that was not checked has no answer. */
+export type Claims = Record<string, boolean | undefined>;
 
 interface Sample {
   minute: number;
@@ -57,12 +60,13 @@ async function sampleWhileRecording(
 }
 
 /** Compares the first third of the busy, warmed-up samples with the last. */
-function checkFlatness(samples: Sample[], minutes: number): Record<string, boolean> {
+function checkFlatness(samples: Sample[], minutes: number): Claims {
   const steady = samples.filter(
     ({ minute }) => minute > WARM_UP_MINUTES && minute < minutes - IDLE_MINUTES,
   );
   const third = Math.floor(steady.length / 3);
-  if (third < 4) return {};
+  if (third < 4)
+    return { 'memory and the profile are flat (needs --record-minutes 15)': undefined };
   const checks = (['pssMb', 'profileMb'] as const).map((name) => {
     const [earlyMb = 0, lateMb = 0] = [steady.slice(0, third), steady.slice(-third)].map((part) =>
       median(part.map((sample) => sample[name])),
@@ -73,12 +77,8 @@ function checkFlatness(samples: Sample[], minutes: number): Record<string, boole
   return Object.fromEntries(checks);
 }
 
-/** Records for long, stops the worker and saves. Gives each claim with whether it held. */
-export async function runLongStage(
-  rig: Rig,
-  minutes: number,
-  evidence: Evidence,
-): Promise<Record<string, boolean>> {
+/** Records for long, stops the worker and saves.  */
+export async function runLongStage(rig: Rig, minutes: number, evidence: Evidence): Promise<Claims> {
   await rig.record('/clock?busy');
   const samples = await sampleWhileRecording(rig, minutes, evidence);
   await kill(rig, 'worker');

@@ -50,8 +50,9 @@ async function longStage(): Promise<void> {
   const claims = await runLongStage(rig, recordMinutes, evidence).finally(() => rig.close());
   evidence.log('claims', claims);
   for (const [claim, held] of Object.entries(claims)) {
-    console.log(`  ${held ? 'ok    ' : 'BREACH'} ${claim}`);
-    tally[held ? 'passed' : 'failed']++;
+    const verdict = held === undefined ? 'skipped' : held ? 'passed' : 'failed';
+    console.log(`  ${verdict}: ${claim}`);
+    tally[verdict]++;
   }
 }
 

@@ -6,7 +6,8 @@ export interface Trial {
   /** One death, or two that follow closely. */
   deaths: Death[];
   scene: 'moving' | 'still';
-  moment: 'any' | 'mid-seal' | 'mid-save';
+  /** `mid-trim` is the fourth seal, which drops the first segment from a full ring. */
+  moment: 'any' | 'mid-seal' | 'mid-trim' | 'mid-save';
   /** From 0 to 1: how far into that moment the first death falls. */
   timing: number;
 }
@@ -23,7 +24,12 @@ const circumstances = fc.record({
     ...OPENERS.map((death): [Death, number] => [death, 1]),
   ),
   scene: weighted<Trial['scene']>(['moving', 3], ['still', 1]),
-  moment: weighted<Trial['moment']>(['any', 4], ['mid-save', 3], ['mid-seal', 1]),
+  moment: weighted<Trial['moment']>(
+    ['any', 14],
+    ['mid-save', 11],
+    ['mid-seal', 3],
+    ['mid-trim', 1],
+  ),
   timing: fc.integer({ min: 0, max: 1000 }).map((thousandths) => thousandths / 1000),
 });
 

@@ -53,11 +53,15 @@ test.each([
 });
 
 test.each([
+  ['worker', 0],
   ['worker', 0.45],
   ['offscreen', 0.6],
-])('a save that the %s dies in gives one zip or a waiting report', async (death, timing) => {
-  expect((await suffer([death], 'mid-save', timing)).state).toBe('recording');
-});
+])(
+  'a save that the %s dies in, at %d of its length, gives one zip or a waiting report',
+  async (death, timing) => {
+    expect((await suffer([death], 'mid-save', timing)).state).toBe('recording');
+  },
+);
 
 test('the user is told of a recovery, which outlives the next Start', async () => {
   await rig.record();

@@ -1,8 +1,11 @@
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { judge } from '../../scripts/rig/archive.ts';
 import { contextIdOf, kill } from '../../scripts/rig/deaths.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
+import { storedReports } from '../../scripts/rig/stored.ts';
 import { badgeOnPage, runIn } from './support/targets.ts';
 
 let rig: Rig;
@@ -30,6 +33,38 @@ test('a database that is deleted under the recorder is made again', async () => 
   const { meta, complaints } = await judge(await rig.client.save());
   expect(complaints).toBe('');
   expect(meta.warnings.join()).toMatch(/The first \d\.\d s of the window are missing/);
+});
+
+test('a segment whose file is gone costs that segment, in a save and in a recovery', async () => {
+  await recordASecond();
+  await rig.waitForFootage(2);
+  const sealedAtMs = Date.now();
+  await rig.client.save();
+  await rig.waitForFootage(4);
+  await rig.client.ask({
+    type: 'DELETE_REPORTS',
+    reportIds: (await storedReports(rig)).map(({ id }) => id),
+  });
+  const files = readdirSync(join(rig.profileDir, 'Default/IndexedDB'), {
+    recursive: true,
+    withFileTypes: true,
+  })
+    .filter((entry) => entry.isFile() && entry.parentPath.includes('.blob'))
+    .map((entry) => join(entry.parentPath, entry.name));
+  // Slices are small, and the one sealed segment begins as every WebM does.
+  const isSealed = (path) =>
+    statSync(path).mtimeMs > sealedAtMs && readFileSync(path, 'hex').startsWith('1a45dfa3');
+  rmSync(files.filter(isSealed).sort((a, b) => statSync(b).size - statSync(a).size)[0]);
+
+  const saved = await judge(await rig.client.save());
+  await kill(rig, 'reload');
+  const recovered = await judge(await rig.client.save());
+  for (const { meta, complaints } of [saved, recovered]) {
+    expect(complaints).toBe('');
+    expect(meta.warnings.join()).toMatch(/could not be read/);
+    expect(meta.warnings.join()).not.toMatch(/no room/);
+  }
+  expect(recovered.meta.reason).toBe('recovered');
 });
 
 test('a recorder that gives no slice is restarted', async () => {
@@ -104,7 +139,7 @@ test('capture is let go while the screen is locked, and resumes in the same reco
 
   await lock('active', 11);
   await rig.waitForState('recording');
-  await sleep(500);
+  await rig.waitForFootage((await rig.status()).bufferedSeconds + 0.5);
   expect((await judge(await rig.client.save())).meta.video.gaps).toHaveLength(1);
   await rig.client.configure({ idleMinutes: 0 });
   await kill(rig, 'worker');

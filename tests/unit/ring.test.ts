@@ -8,7 +8,7 @@ import {
 } from '../../persistence/ring/footage.ts';
 import { pinReport, recoverRecording } from '../../persistence/ring/pin.ts';
 import { readRecording, updateRecording } from '../../persistence/ring/recordings.ts';
-import { listReports, readReport } from '../../persistence/ring/reports.ts';
+import { deleteReports, listReports, readReport } from '../../persistence/ring/reports.ts';
 import { applyRetention, pickExpired } from '../../persistence/ring/retention.ts';
 import { aRecording, contentsOf, emptyDatabase, footageOf, START_MS } from '../support/ring.ts';
 
@@ -158,6 +158,16 @@ test('a stopped recording goes after 24 hours', async () => {
   expect(await heldNumbers()).toEqual([0]);
   await applyRetention(START_MS + DAY_MS + 1, 7);
   expect([await heldNumbers(), await readRecording()]).toEqual([[], undefined]);
+});
+
+test('an interrupted recording goes with its report', async () => {
+  await sealAt(0);
+  const { id } = await recoverRecording('extension-ended', START_MS);
+  await applyRetention(START_MS + 30 * DAY_MS, 7);
+  expect(await readRecording()).toBeDefined();
+  await deleteReports([id]);
+  await applyRetention(START_MS, 7);
+  expect(await readRecording()).toBeUndefined();
 });
 
 const aReport = (id, state, sizeMb, toldAtMs) => ({

@@ -1,7 +1,7 @@
 import { NOTES } from '../../../persistence/archive/notes.ts';
 import { before, within } from '../deadline.ts';
+import { switchable, together } from '../listeners.ts';
 import { flushFrames, listenForFrames } from './frames.ts';
-import { switchable, together } from './listeners.ts';
 import { navigationSwitch } from './navigation.ts';
 import { syncPages } from './pages.ts';
 import { requestSwitch } from './requests.ts';

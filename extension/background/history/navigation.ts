@@ -1,6 +1,6 @@
 import type { StoredEvent } from '../../../persistence/archive/events.ts';
+import { type Switch, switchable, together } from '../listeners.ts';
 import { needsPageScripts, startRelays } from './injection.ts';
-import { type Switch, switchable, together } from './listeners.ts';
 import { inScope, type Scope } from './scope.ts';
 import { writerFor } from './writer.ts';
 

@@ -1,7 +1,7 @@
 import type { RequestRecord } from '../../../persistence/archive/har.ts';
 import { safeHeaders } from '../../privacy/headers.ts';
 import { REDACTED } from '../../privacy/secret-shapes.ts';
-import { type Switch, switchable, together } from './listeners.ts';
+import { type Switch, switchable, together } from '../listeners.ts';
 import { currentScope, type Scope } from './scope.ts';
 import { writerFor } from './writer.ts';
 

@@ -1,9 +1,8 @@
 import { expect } from 'vitest';
-import { extensionUrl } from '../../../scripts/host/extension.ts';
 
 /** Runs a script in the offscreen document or the worker, to bring about a fault from outside. */
 export async function runIn(rig, file, script) {
-  const target = await rig.browser.waitForTarget((t) => t.url() === extensionUrl(file));
+  const target = await rig.targetOf(file);
   const session = await target.createCDPSession();
   const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
     expression: `(${script})()`,
