@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { buildBaseline } from './scripts/build/baseline.mjs';
 import { writeDeclarations } from './scripts/build/declarations.mjs';
+import { hurryJszip } from './scripts/build/jszip.mjs';
 import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
 import { buildPageScripts } from './scripts/build/page-scripts.mjs';
 import { writeManagedSchema } from './scripts/build/policy.mjs';
@@ -52,8 +53,7 @@ const buildWorkers = () =>
       background: 'extension/background/main.ts',
       'png-worker': 'extension/offscreen/png-worker.ts',
     },
-    // JSZip yields to the event loop every 16 kB, which spares a page and only slows a worker.
-    define: { setImmediate: 'queueMicrotask' },
+    plugins: [...forChrome.plugins, hurryJszip],
     format: 'esm',
   });
 

@@ -1,4 +1,4 @@
-import { BlobSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
+import { BufferSource, Input, VideoSampleSink, WEBM } from 'mediabunny';
 import { type BuildTools, buildArchive, ensureArchive } from '../../persistence/archive/build.ts';
 import { peekReport, type SaveRequest } from '../../persistence/ring/pin.ts';
 import type { Report } from '../../persistence/ring/schema.ts';
@@ -6,8 +6,8 @@ import { loadViewerTemplate } from '../viewer-template.ts';
 import { toPngUrl } from './screenshot.ts';
 
 /** A service worker has no video decoder, so a report without a screenshot is built here. */
-async function lastFrameOf(video: Blob): Promise<Blob> {
-  const input = new Input({ source: new BlobSource(video), formats: [WEBM] });
+async function lastFrameOf(video: ArrayBuffer): Promise<Blob> {
+  const input = new Input({ source: new BufferSource(video), formats: [WEBM] });
   const track = await input.getPrimaryVideoTrack();
   const sample = track && (await new VideoSampleSink(track).getSample(Number.POSITIVE_INFINITY));
   if (!sample) throw new Error('The last frame could not be decoded.');

@@ -13,7 +13,7 @@ import { writeArchive } from './write.ts';
 export interface BuildTools {
   viewerTemplate: string;
   /** Gives a video's last frame as a PNG, for a report that has no screenshot. */
-  lastFrameOf?: (video: Blob) => Promise<Blob>;
+  lastFrameOf?: (video: ArrayBuffer) => Promise<Blob>;
 }
 
 export async function buildArchive(
@@ -29,7 +29,7 @@ export async function buildArchive(
 
   let screenshot: Blob | undefined;
   try {
-    const png = source.screenshot ?? (video && (await lastFrameOf?.(video.blob)));
+    const png = source.screenshot ?? (video && (await lastFrameOf?.(video.bytes)));
     // Read now, so that a missing file costs the screenshot and not the zip.
     screenshot = png && new Blob([await png.arrayBuffer()], { type: 'image/png' });
   } catch (error) {
@@ -53,8 +53,8 @@ export async function buildArchive(
     ...history,
     meta,
     screenshot,
-    video: video?.blob,
-    earlierVideo: earlierVideo?.blob,
+    video: video?.bytes,
+    earlierVideo: earlierVideo?.bytes,
   };
   const zip = await writeArchive(contents, viewerTemplate);
   const errorCount =

@@ -22,11 +22,11 @@ export interface History {
 }
 
 /** Everything in an archive but `report.md` and `report.html`, which are made from it. */
-export interface ArchiveContents extends History {
+export interface ArchiveContents<Media = Blob> extends History {
   meta: Meta;
-  video?: Blob;
-  earlierVideo?: Blob;
-  screenshot?: Blob;
+  video?: Media;
+  earlierVideo?: Media;
+  screenshot?: Media;
 }
 
 export const PATHS = {

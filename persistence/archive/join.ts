@@ -14,7 +14,8 @@ import type { VideoMeta } from './meta.ts';
 const MAX_FRAME_INTERVAL_MS = 2500;
 
 export interface JoinedVideo {
-  blob: Blob;
+  /** Not a Blob, which Chrome would copy to another process and back for the zip. */
+  bytes: ArrayBuffer;
   meta: Omit<VideoMeta, 'path'>;
 }
 
@@ -84,7 +85,7 @@ export async function joinRun(
   await output.finalize();
 
   return {
-    blob: new Blob([target.buffer ?? ''], { type: 'video/webm' }),
+    bytes: target.buffer ?? new ArrayBuffer(0),
     meta: {
       startedAt: new Date(startMs).toISOString(),
       durationMs: endMs - startMs,

@@ -105,7 +105,7 @@ const section = (title: string, lines: string[]): string =>
   lines.length > 0 ? `## ${title}\n\n${lines.join('\n')}` : '';
 
 /** `report.md`: short enough to paste into a ticket. */
-export function summarize({ meta, events, requests }: ArchiveContents): string {
+export function summarize({ meta, events, requests }: ArchiveContents<unknown>): string {
   const failures = (lines: Line[]): string[] => failureLines(lines, meta);
   const orNone = (lines: string[]): string[] => (lines.length > 0 ? lines : ['None recorded.']);
   const errors = events.filter(isError);

@@ -1,3 +1,4 @@
+import CRC32 from 'crc-32';
 import JSZip from 'jszip';
 import { messageOf } from '../errors.ts';
 
@@ -14,18 +15,6 @@ declare module 'jszip' {
     /** The library's own check unpacks every file with no limit, so the checksum is read here. */
     _data: { crc32?: number };
   }
-}
-
-const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
-  return crc;
-});
-
-function extendCrc(previous: number, bytes: Uint8Array): number {
-  let crc = ~previous;
-  for (const byte of bytes) crc = (CRC_TABLE[(crc ^ byte) & 0xff] as number) ^ (crc >>> 8);
-  return ~crc;
 }
 
 export interface Unzipped {
@@ -68,7 +57,8 @@ export async function unzip(zip: Blob, onDamage: (what: string) => void): Promis
     new Promise((resolve, reject) => {
       const chunks: Uint8Array<ArrayBuffer>[] = [];
       const finish = (): void => {
-        if (chunks.reduce(extendCrc, 0) !== (entry._data.crc32 ?? 0)) {
+        const checksum = chunks.reduce((crc, chunk) => CRC32.buf(chunk, crc), 0);
+        if (checksum !== (entry._data.crc32 ?? 0)) {
           onDamage(`${entry.name} is damaged: its checksum does not match.`);
         }
         resolve(new Blob(chunks, { type }));

@@ -7,7 +7,12 @@ import { toViewerPage } from './viewer-page.ts';
 /** The fastest level. Someone is waiting for the save, and JSON shrinks well even so. */
 const DEFLATED = { compression: 'DEFLATE', compressionOptions: { level: 1 } } as const;
 
-function toJsonFiles({ meta, events, requests, replays }: ArchiveContents): Map<string, string> {
+function toJsonFiles({
+  meta,
+  events,
+  requests,
+  replays,
+}: ArchiveContents<unknown>): Map<string, string> {
   const [session = [], ...otherSessions] = replays;
   return new Map([
     [PATHS.meta, JSON.stringify(meta, null, 2)],
@@ -21,7 +26,7 @@ function toJsonFiles({ meta, events, requests, replays }: ArchiveContents): Map<
 
 /** Every file is made afresh from `contents`: what is not there is nowhere in the zip. */
 export async function writeArchive(
-  contents: ArchiveContents,
+  contents: ArchiveContents<Blob | ArrayBuffer>,
   viewerTemplate: string,
 ): Promise<Blob> {
   const { meta } = contents;
@@ -39,12 +44,13 @@ export async function writeArchive(
   }
 
   // Video and PNG are compressed already.
-  for (const [path, blob] of [
+  for (const [path, media] of [
     [meta.video?.path, contents.video],
     [meta.earlierVideo?.path, contents.earlierVideo],
     [PATHS.screenshot, contents.screenshot],
   ] as const) {
-    if (path && blob) zip.file(path, await blob.arrayBuffer(), options);
+    if (!path || !media) continue;
+    zip.file(path, media instanceof Blob ? await media.arrayBuffer() : media, options);
   }
   return new Blob([await zip.generateAsync({ type: 'arraybuffer' })], { type: 'application/zip' });
 }

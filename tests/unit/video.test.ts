@@ -52,9 +52,9 @@ const segment = (segmentNumber, startMs = segmentNumber * 10_000, bytes = webm) 
   blob: new Blob([bytes]),
 });
 
-async function inspect({ blob }) {
+async function inspect({ bytes }) {
   const path = join(dir, 'joined.webm');
-  writeFileSync(path, Buffer.from(await blob.arrayBuffer()));
+  writeFileSync(path, Buffer.from(bytes));
   return {
     ...(await decode(path)),
     durationMs: Math.round((await probe(path)).format.duration * 1000),
@@ -152,5 +152,5 @@ test('an archive is built from the database alone, and only once', async () => {
 
   const { meta, video } = await readArchive(first);
   expect(meta).toMatchObject({ reason: 'recovered', video: { durationMs: 11_002 }, warnings: [] });
-  expect((await inspect({ blob: video })).complaints).toBe('');
+  expect((await inspect({ bytes: await video.arrayBuffer() })).complaints).toBe('');
 });
