@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../persistence/errors.ts';
 import { ask, type Request, type Saved, type Status } from '../protocol.ts';
 
@@ -22,7 +22,8 @@ export function useRecorder(): Recorder {
   const fail = (error: unknown): void => setOutcome({ kind: 'error', message: messageOf(error) });
   const refresh = (): Promise<void> => ask({ type: 'GET_STATUS' }).then(setStatus, fail);
 
-  useEffect(() => {
+  // A plain effect would wait for the first paint before it asked.
+  useLayoutEffect(() => {
     void refresh();
     const timer = setInterval(refresh, POLL_MS);
     return () => clearInterval(timer);
