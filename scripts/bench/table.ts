@@ -32,6 +32,11 @@ function cell(spread: Spread | undefined): string {
   return min === max ? `${middle}` : `${middle} (${min} to ${max})`;
 }
 
+/** An added cost that was 0 or less in some round is lost in the noise, and gives no ratio. */
+function ratio(over: Spread | undefined, under: Spread | undefined): string {
+  return over && under && under.min > 0 ? (over.median / under.median).toFixed(2) : '';
+}
+
 /** A Markdown table of medians with their ranges, and a last column of one median over another. */
 export function toTable(
   summary: Summary,
@@ -40,14 +45,11 @@ export function toTable(
 ): string {
   const rows = Object.entries(summary)
     .sort(([a], [b]) => (a.split(': ')[1] ?? '').localeCompare(b.split(': ')[1] ?? ''))
-    .map(([measure, row]) => {
-      const ratio = (row[over]?.median ?? Number.NaN) / (row[under]?.median ?? Number.NaN);
-      return [
-        measure,
-        ...columns.map((column) => cell(row[column])),
-        Number.isFinite(ratio) ? ratio.toFixed(2) : '',
-      ];
-    });
+    .map(([measure, row]) => [
+      measure,
+      ...columns.map((column) => cell(row[column])),
+      ratio(row[over], row[under]),
+    ]);
   const header = ['Measure', ...columns, `${over} ÷ ${under}`];
   return [header, header.map(() => '---'), ...rows]
     .map((cells) => `| ${cells.join(' | ')} |`)
