@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { EXTENSION_DIR, extensionUrl } from '../host/extension.ts';
 import { createBrowserHost } from '../host/index.ts';
+import { kill } from '../rig/deaths.ts';
 import { Rig } from '../rig/rig.ts';
 import { measureUsage } from '../rig/usage.ts';
 import { type Figures, timed } from './figures.ts';
@@ -74,11 +75,14 @@ export async function measureInterfaces(): Promise<Record<string, Figures>> {
     for (const [name, size] of Object.entries(SIZES)) {
       await recordFullWindow(rig, size.windowSeconds);
       const popupMs = await timePopup(rig);
+      await kill(rig, 'worker');
+      const coldPopupMs = await timePopup(rig);
       const { zipPath, figures } = await measureSave(rig);
       await rig.open('about:blank');
       const longPath = await writeWithRows(zipPath, size.rowCount);
       columns[name] = {
         'popup is ready, ms': popupMs,
+        'popup is ready, with the worker just stopped, ms': coldPopupMs,
         ...figures,
         ...(await measureViewing(rig, longPath, size.exportSeconds)),
         'inspect, ms': await timed(() =>

@@ -14,12 +14,13 @@ import { SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
 /** One segment, so that each measurement holds one keyframe and one seal. */
 const MEASURE_MS = 10_000;
 const SETTLE_MS = 2000;
-/** The capture indicator animates for this long. */
-const INDICATOR_MS = 12_000;
-const WINDOW_MS = 30_000;
-/** After these a save is timed, so they play until the window is full of them. */
+/** Outlasts the browser's start and the capture indicator, and with one measurement fills a window. */
+const LONG_SETTLE_MS = 20_000;
+/** A DOM recording that has backed off tries again this often, which is part of its cost. */
+const REPLAY_RETRY_MS = 30_000;
+/** After these every recorder's save is timed, so they play until the window is full of them. */
 const SAVED_SCENES: SceneName[] = ['still', 'scrolling'];
-const SAVERS: ContenderName[] = ['usual', 'afterimage'];
+const SAVERS: ContenderName[] = ['usual', 'afterimage', 'afterimage-30fps'];
 
 async function play(rig: Rig, { act, actEveryMs = 0 }: Scene, signal: AbortSignal): Promise<void> {
   for (let turn = 0; act && !signal.aborted; turn++)
@@ -81,8 +82,11 @@ async function measureSave(rig: Rig, name: ContenderName, scene: SceneName): Pro
   };
 }
 
-/** Stock rrweb goes in last, and only for this figure, so that it adds nothing to the others. */
-async function measureStockRrweb(rig: Rig): Promise<Figures> {
+const visit = (rig: Rig, scene: SceneName): Promise<unknown> =>
+  rig.page.goto(rig.site.url(`/${scene}`), { waitUntil: 'networkidle0' });
+
+async function measureStockRrweb(rig: Rig, scene: SceneName): Promise<Figures> {
+  await visit(rig, scene);
   await rig.page.evaluate(readFileSync(join(BASELINE_DIR, 'stock-rrweb.js'), 'utf8'));
   await sleep(SETTLE_MS);
   const key = 'main thread, ms a second';
@@ -93,17 +97,18 @@ async function measureScene(
   rig: Rig,
   name: ContenderName,
   scene: SceneName,
-  settleMs: number,
+  isFirst: boolean,
 ): Promise<Figures> {
-  const hasSegments = name !== 'none' && name !== 'capture-only';
+  await visit(rig, scene);
+  if (isFirst && name !== 'none') await rig.client.startRecording(rig.page);
   const isSaved = SAVERS.includes(name) && SAVED_SCENES.includes(scene);
+  const isBackingOff = name.startsWith('afterimage') && scene === 'churn';
   const playing = new AbortController();
   const played = play(rig, SCENES[scene], playing.signal);
-  await sleep(isSaved ? WINDOW_MS - MEASURE_MS : settleMs);
-  const load = await measureLoad(rig, hasSegments ? MEASURE_MS : MEASURE_MS / 2);
+  await sleep(isFirst || isSaved ? LONG_SETTLE_MS : SETTLE_MS);
+  const load = await measureLoad(rig, isBackingOff ? REPLAY_RETRY_MS : MEASURE_MS);
   playing.abort();
   await played;
-  if (name === 'usual' && scene === 'churn') return { ...load, ...(await measureStockRrweb(rig)) };
   // Afterimage's saves are timed on every scene, as each leaves a history of another kind.
   return isSaved || name === 'afterimage'
     ? { ...load, ...(await measureSave(rig, name, scene)) }
@@ -114,14 +119,17 @@ async function measureScene(
 export async function measureRecording(name: ContenderName, scenes: SceneName[]): Promise<Figures> {
   const rig = await enter(name);
   const figures: Figures = {};
+  const keep = (scene: SceneName, measured: Figures): void => {
+    for (const [measure, value] of Object.entries(measured))
+      figures[`${scene}: ${measure}`] = value;
+  };
   try {
-    for (const [index, scene] of scenes.entries()) {
-      await rig.page.goto(rig.site.url(`/${scene}`), { waitUntil: 'networkidle0' });
-      const isStart = index === 0 && name !== 'none';
-      if (isStart) await rig.client.startRecording(rig.page);
-      const measured = await measureScene(rig, name, scene, isStart ? INDICATOR_MS : SETTLE_MS);
-      for (const [measure, value] of Object.entries(measured))
-        figures[`${scene}: ${measure}`] = value;
+    for (const scene of scenes)
+      keep(scene, await measureScene(rig, name, scene, scene === scenes[0]));
+    // Stock rrweb goes in last, and for one figure only, so that it adds nothing to the others.
+    for (const scene of scenes) {
+      if (name === 'usual' && scene.endsWith('churn'))
+        keep(scene, await measureStockRrweb(rig, scene));
     }
   } finally {
     await rig.close();

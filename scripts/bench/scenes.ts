@@ -31,6 +31,16 @@ const page = (body: string): string =>
 const article = (paragraphs: number): string =>
   `<main style="width:1100px;margin:auto">${repeat(paragraphs, (n) => `<p><b>${n}.</b> ${sentence(n, 60)}</p>`)}</main>`;
 
+const churningTable = (rowCount: number): string =>
+  page(`<table style="width:1100px;margin:auto;table-layout:fixed"></table><script>
+    let rebuilds = 0;
+    setInterval(() => {
+      rebuilds++;
+      document.querySelector('table').innerHTML = Array.from({ length: ${rowCount} }, (_, n) =>
+        '<tr><td>' + n + '<td>Order ' + (n + rebuilds) + '<td><a href="/' + n + '">Open</a><td>' + ((n * rebuilds) % 997)).join('');
+    }, 250);
+  </script>`);
+
 const API = {
   openapi: '3.0.0',
   info: { title: 'Shop', version: '1' },
@@ -80,16 +90,10 @@ export const SCENES = {
       })(0);
     </script>`),
   },
-  churn: {
-    html: page(`<table style="width:1100px;margin:auto;table-layout:fixed"></table><script>
-      let rebuilds = 0;
-      setInterval(() => {
-        rebuilds++;
-        document.querySelector('table').innerHTML = Array.from({ length: 1000 }, (_, n) =>
-          '<tr><td>' + n + '<td>Order ' + (n + rebuilds) + '<td><a href="/' + n + '">Open</a><td>' + ((n * rebuilds) % 997)).join('');
-      }, 250);
-    </script>`),
-  },
+  /** Too much for Afterimage's DOM recording, which backs off. */
+  churn: { html: churningTable(1000) },
+  /** Little enough that it records every change. */
+  'light-churn': { html: churningTable(100) },
   'swagger-ui': {
     html: page(`<link rel="stylesheet" href="/swagger/swagger-ui.css"><div id="app"></div>
       <script src="/swagger/swagger-ui-bundle.js"></script>
