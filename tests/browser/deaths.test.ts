@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { judge } from '../../scripts/rig/archive.ts';
-import { kill } from '../../scripts/rig/deaths.ts';
+import { contextIdOf, DEATHS, kill } from '../../scripts/rig/deaths.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
 import { runTrial } from '../../scripts/soak/trial.ts';
-import { badgeOnPage, noticeTopics, reopenPopup } from './support/targets.ts';
+import { badgeOnPage, noticeTopics, reopenPopup, runIn } from './support/targets.ts';
 
 /** The soak holds the product to its real bounds. These leave room for a noisy machine. */
 const MAX_LOSS_MS = 1500;
@@ -31,6 +31,21 @@ test('a dead offscreen document is respawned, though the worker is dead too', as
   expect(lostMs).toBeLessThan(MAX_LOSS_MS);
   expect(resumedAfterMs).toBeLessThan(MAX_RESUMPTION_MS);
   expect(await badgeOnPage(rig)).toBe('REC');
+});
+
+test('a worker that dies before it has respawned the recorder is woken to finish', async () => {
+  await rig.record('/clock?still');
+  await rig.waitForFootage(1);
+  const workerDeath = await DEATHS.worker(rig);
+  await runIn(rig, 'background.js', () => {
+    chrome.offscreen.createDocument = () => new Promise(() => (globalThis.isStuck = true));
+  });
+  await kill(rig, 'offscreen');
+  await expect.poll(() => runIn(rig, 'background.js', () => globalThis.isStuck)).toBe(true);
+  await workerDeath.strike();
+  // A message would wake the worker, and this question does not.
+  await expect.poll(() => contextIdOf(rig, 'OFFSCREEN_DOCUMENT')).toBeDefined();
+  await rig.waitForFootage((await rig.status()).bufferedSeconds + 0.5);
 });
 
 test.each(['offscreen-ungranted', 'process', 'reload', 'update', 'browser'])(
