@@ -14,9 +14,8 @@ const TEXT_FIELDS = [
 
 export function isValidSelector(selector: string): boolean {
   try {
-    // With one more after it, as `[name="a"` is valid alone and would spoil the list.
-    document.createDocumentFragment().querySelector(`${selector},a`);
-    return true;
+    // `[name="a` is valid alone, but in a list it would swallow the selectors after it.
+    return document.createElement('a').matches(`${selector},a`);
   } catch {
     return false;
   }

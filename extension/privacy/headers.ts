@@ -1,5 +1,6 @@
 import type { Header } from 'har-format';
 import type { Redactor } from './redact.ts';
+import { REDACTED } from './secret-shapes.ts';
 
 /** Not `Referer`, `Origin` or `Location`: they can name a blocked site. */
 const ALLOWED_HEADERS = new Set([
@@ -42,5 +43,7 @@ export const safeHeaders = (headers: Partial<Header>[] = [], redactor: Redactor)
     .slice(0, MAX_HEADERS)
     .map(({ name = '', value = '' }) => ({
       name,
-      value: redactor.text(value).slice(0, MAX_VALUE_LENGTH),
+      value: redactor.isSecretName(name)
+        ? REDACTED
+        : redactor.text(value).slice(0, MAX_VALUE_LENGTH),
     }));

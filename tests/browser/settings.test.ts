@@ -130,6 +130,7 @@ describe('the options page', () => {
     ['idleMinutes', 5, '', 'from 0 to 1440'],
     ['blockedSites', ['bank.com'], 'hr.example, <b>my bank', '“<b>my bank” is not a site'],
     ['maskSelectors', ['.pin'], '.ok\ndiv[data-x', '“div[data-x” is not a valid CSS selector'],
+    ['maskSelectors', ['.pan'], '[data-x="a]\n.ok', '“[data-x="a]” is not a valid CSS selector'],
   ])('refuses a bad %s by its cause, and keeps the old one', async (name, old, bad, cause) => {
     await client.configure({ [name]: old });
     await expect.poll(() => shownIn(name)).toBe(String(old));

@@ -154,6 +154,14 @@ test('only headers on the allowlist are kept', () => {
   expect(safeHeaders(headers, redactor)).toEqual([{ name: 'Content-Type', value: 'a' }]);
 });
 
+test('a header on the allowlist loses its value if the user names it', () => {
+  const headers = [{ name: 'X-Request-Id', value: 'abc' }];
+  expect(safeHeaders(headers, redactor)).toEqual(headers);
+  expect(safeHeaders(headers, createRedactor(['x-request-id']))).toEqual([
+    { name: 'X-Request-Id', value: 'REDACTED' },
+  ]);
+});
+
 test('in a replay, CSS keeps its rules and loses the secrets in its URLs', () => {
   const css = '.token:hover { background: url("/a?sig=«abc»"); --key: red }';
   const events = (show) => [
