@@ -49,7 +49,11 @@ export function Footage({ status, subject, send, pending }: Props): JSX.Element 
             id={isRecording ? 'stop' : 'discard'}
             type="button"
             class="button small"
-            onClick={() => send({ type: isRecording ? 'STOP_RECORDING' : 'DISCARD_RECORDING' })}
+            onClick={({ detail: clickCount }) => {
+              // The second half of a double click on Stop would land on Discard.
+              if (clickCount < 2)
+                send({ type: isRecording ? 'STOP_RECORDING' : 'DISCARD_RECORDING' });
+            }}
           >
             <Icon name={isRecording ? 'stop' : 'discard'} />
             {t(isRecording ? 'popupStop' : 'popupDiscard')}

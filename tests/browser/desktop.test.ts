@@ -87,6 +87,11 @@ describe.runIf(process.platform === 'linux')('on a real desktop', () => {
       expect(await seriousViolations(popup)).toEqual([]);
       await popup.click('#stop');
       await rig.waitForState('stopped');
+      // The second half of a slow double click, on what is now Discard.
+      await (await popup.waitForSelector('#discard')).hover();
+      await popup.mouse.down({ clickCount: 2 });
+      await popup.mouse.up({ clickCount: 2 });
+      expect((await rig.status()).state).toBe('stopped');
       await popup.close();
     });
 
