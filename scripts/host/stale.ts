@@ -5,14 +5,15 @@ import { messageOf } from '../../persistence/errors.ts';
 import { commandLineOf, endProcess, isAlive } from './processes.ts';
 
 /** Chromium joins its arguments with spaces, so a path ends only where the next argument begins. */
-const PROFILE_FLAG = / --user-data-dir=(.*?)(?= -| [a-z]+:|$)/;
+const ARGUMENT_END = /^( --| [a-z]+:|$)/;
 
 function usesProfile(pid: number, profileDir: string): boolean {
-  const [, named] = PROFILE_FLAG.exec(commandLineOf(pid)) ?? [];
-  if (named && !isAbsolute(named)) {
+  const [, rest] = commandLineOf(pid).split(' --user-data-dir=');
+  if (rest === undefined) return false;
+  if (!isAbsolute(rest)) {
     throw new Error(`The process ${pid} may be using it, but no host started that one. Close it.`);
   }
-  return named === profileDir;
+  return rest.startsWith(profileDir) && ARGUMENT_END.test(rest.slice(profileDir.length));
 }
 
 async function retire(profileDir: string): Promise<number | undefined> {

@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   readdirSync,
   realpathSync,
+  renameSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -81,12 +82,23 @@ describe('a locked profile', () => {
     expect(isAlive(pid)).toBe(false);
   });
 
-  test.each(['2', ' copy', '/inner'])('spares a process on "<profile>%s"', async (suffix) => {
-    const pid = await lockWith(folder + suffix);
-    expect(await retireStaleBrowser(folder)).toBeUndefined();
-    expect(isAlive(pid)).toBe(true);
-    expect(readdirSync(folder)).toEqual([]);
+  test('is freed of its browser where the path looks like it holds a flag', async () => {
+    const profileDir = join(folder, 'Drive - Work');
+    mkdirSync(profileDir);
+    const pid = await lockWith(profileDir);
+    renameSync(join(folder, 'SingletonLock'), join(profileDir, 'SingletonLock'));
+    expect(await retireStaleBrowser(profileDir)).toBe(pid);
   });
+
+  test.each(['2', ' copy', ' - Copy', '/inner'])(
+    'spares a process on "<profile>%s"',
+    async (suffix) => {
+      const pid = await lockWith(folder + suffix);
+      expect(await retireStaleBrowser(folder)).toBeUndefined();
+      expect(isAlive(pid)).toBe(true);
+      expect(readdirSync(folder)).toEqual([]);
+    },
+  );
 
   test('is left alone where the process may or may not be on it', async () => {
     const pid = await lockWith('state/profile');
