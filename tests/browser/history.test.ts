@@ -9,7 +9,7 @@ import { html, playToEnd, saveHistory, waitUntilStored } from './support/history
 const FORM = html(`
   <form aria-label="Checkout" onsubmit="return false">
     <label>Email <input id="email"></label>
-    <label>Country <select id="country"><option>France<option>Japan</select></label>
+    <label>Country <select id="country">${'<option>France'.repeat(250)}<option>Japan</select></label>
     <label id="terms"><input type="checkbox"> Terms</label>
     <button id="pay"><b>Pay now</b></button>
   </form>

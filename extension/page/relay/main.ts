@@ -7,7 +7,7 @@ import { Outbox } from './outbox.ts';
 import { observeSteps } from './steps.ts';
 import { observeViolations } from './violations.ts';
 
-/** Steps are not among them, so a page cannot forge one. */
+/** Steps are not among them, so a page cannot forge a click or a key press. */
 const KINDS_FROM_PAGE = ['errors', 'consoleErrors', 'console', 'replay', 'notes'] as const;
 
 /** Starts before it knows whether this tab is the recorded one, or it would miss the first script. */

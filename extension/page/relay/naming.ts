@@ -76,7 +76,9 @@ export class Namer {
   }
 
   private canCompute(element: Element): boolean {
-    if (element.getElementsByTagName('*').length > MAX_NAMED_DESCENDANTS) return false;
+    // A list of choices is named by its label, however long it is.
+    const isRegion = element.getElementsByTagName('*').length > MAX_NAMED_DESCENDANTS;
+    if (isRegion && element.localName !== 'select') return false;
     // A masked element would be named by its text, unless it is a form control.
     if (this.isPrivate(element) && !('labels' in element && 'readOnly' in element)) {
       return element.localName === 'select';
