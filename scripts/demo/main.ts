@@ -15,7 +15,9 @@ const downloadsDir = resolve('.afterimage/reports');
 ensureChromium();
 const shop = await serve(SHOP_ROUTES);
 const profileDir = await mkdtemp(join(tmpdir(), 'afterimage-demo-'));
-const browser = await launchBrowser({ profileDir, downloadsDir, headless });
+const browser = await launchBrowser({ profileDir, downloadsDir, headless, handlesSignals: false });
+// Closing the browser ends the program by way of the clean-up below, which deletes the footage.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => browser.close());
 try {
   const client = await ExtensionClient.connect(browser);
   const page = (await browser.pages())[0] ?? (await browser.newPage());
