@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 interface Props {
   count: number;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 interface Props {
   onFile(file: File): void;
@@ -16,7 +16,7 @@ export function DropZone({ onFile, onRefuse }: Props): VNode {
   useLayoutEffect(() => {
     const listening = new AbortController();
     const listen = (
-      type: 'dragover' | 'dragleave' | 'drop',
+      type: 'dragenter' | 'dragover' | 'dragleave' | 'drop',
       act: (event: DragEvent) => void,
     ): void => {
       const onEvent = (event: DragEvent): void => {
@@ -26,6 +26,8 @@ export function DropZone({ onFile, onRefuse }: Props): VNode {
       };
       addEventListener(type, onEvent, { signal: listening.signal });
     };
+    // Where the element under the pointer has just changed, its `dragenter` decides the drop.
+    listen('dragenter', () => setIsOver(true));
     listen('dragover', () => setIsOver(true));
     listen('dragleave', ({ relatedTarget }) => setIsOver(relatedTarget !== null));
     listen('drop', ({ dataTransfer }) => {

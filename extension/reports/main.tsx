@@ -6,7 +6,7 @@ import { DropZone } from './drop-zone.tsx';
 import { type Opened, openStored, openZip } from './open.ts';
 import { OpenedReport } from './opened-report.tsx';
 import { ReportList } from './report-list.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 import './reports.css';
 
 type Screen = { name: 'list' | 'opening' } | { name: 'report'; opened: Opened };
@@ -45,6 +45,11 @@ function App(): VNode {
     },
     [show],
   );
+
+  // With a failed report's id left in the address, a second click on its card would do nothing.
+  useEffect(() => {
+    if (screen.name === 'list' && location.hash) history.replaceState(null, '', location.pathname);
+  }, [screen]);
 
   useEffect(() => {
     const followHash = (): void => {

@@ -3,7 +3,7 @@ import { messageOf } from '../../persistence/errors.ts';
 import { listReports, readStoredArchive } from '../../persistence/ring/reports.ts';
 import { ask } from '../protocol.ts';
 import { prepare, type Showing } from '../viewer/viewer.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 export interface Opened extends Showing {
   filename: string;

@@ -5,7 +5,7 @@ import { Icon } from '../viewer/icon.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
 import type { Opened } from './open.ts';
 import { toEditing } from './review/editing.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 export function OpenedReport({ opened }: { opened: Opened }): VNode {
   // Kept while the panel is closed, so that closing it loses no work.

@@ -5,7 +5,7 @@ import type { Report } from '../../persistence/ring/schema.ts';
 import { countErrors } from '../viewer/errors.tsx';
 import { formatDate } from '../viewer/format.ts';
 import { IconButton } from '../viewer/icon.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 const formatSize = (bytes: number): string =>
   bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;

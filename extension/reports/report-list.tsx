@@ -8,7 +8,7 @@ import { Message } from '../viewer/frame.tsx';
 import { Icon } from '../viewer/icon.tsx';
 import { ConfirmDelete } from './confirm-delete.tsx';
 import { ReportCard } from './report-card.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 /** IndexedDB tells nobody of a change, and a save can come while this page is in view. */
 const REFRESH_MS = 1000;

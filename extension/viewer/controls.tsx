@@ -3,7 +3,7 @@ import { formatOffset } from '../../persistence/archive/summary.ts';
 import { useKeys, usePlayer } from './hooks.ts';
 import { IconButton } from './icon.tsx';
 import { type Player, SPEEDS } from './player.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 const JUMP_MS = 5000;
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { Icon } from './icon.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 const FEEDBACK_MS = 2000;
 

@@ -7,7 +7,7 @@ import { formatDuration } from './format.ts';
 import { IconButton } from './icon.tsx';
 import { type Removal, statusOf } from './row-line.tsx';
 import type { Row } from './rows.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 type Fact = readonly [name: string, value: string | null | undefined];
 

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { type LineContext, type Removal, RowLine } from './row-line.tsx';
 import { highlights, type Row } from './rows.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 const MAX_SHOWN = 3;
 

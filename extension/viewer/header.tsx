@@ -3,7 +3,7 @@ import type { ArchiveContents } from '../../persistence/archive/contents.ts';
 import { summarize } from '../../persistence/archive/summary.ts';
 import { CopyButton } from './copy-button.tsx';
 import { formatDate } from './format.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 interface Props {
   contents: ArchiveContents;

@@ -7,7 +7,7 @@ import type { Player } from './player.ts';
 import type { Removal } from './row-line.tsx';
 import { RowList } from './row-list.tsx';
 import { FILTERS, type Filter, indexAt, type Row, search } from './rows.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 const FILTER_LABELS = [
   ['all', 'viewerAll'],

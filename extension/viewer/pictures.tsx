@@ -3,9 +3,9 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Frame } from './frame.tsx';
 import { usePlayer } from './hooks.ts';
 import type { Player } from './player.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 import { attachVideo } from './video-medium.ts';
-import type { ViewOf } from './views.ts';
+import { gapsOf, type ViewOf } from './views.ts';
 
 interface Props<Kind> {
   player: Player;
@@ -17,10 +17,7 @@ interface Props<Kind> {
 export function Video({ player, view, onError, children }: Props<'video'>): VNode {
   const ref = useRef<HTMLVideoElement>(null);
   const isInGap = usePlayer(player, ({ timeMs }) =>
-    view.video.gaps.some(({ startMs, durationMs }) => {
-      const intoGapMs = timeMs - view.startMs - startMs;
-      return intoGapMs >= 0 && intoGapMs < durationMs;
-    }),
+    gapsOf(view).some(({ startMs, endMs }) => timeMs >= startMs && timeMs < endMs),
   );
 
   useLayoutEffect(() => {

@@ -4,7 +4,7 @@ import { formatOffset } from '../../persistence/archive/summary.ts';
 import { formatDuration } from './format.ts';
 import { Icon } from './icon.tsx';
 import type { Row } from './rows.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 /** More than fits on a line. Laying out a megabyte of text would stall the scroll. */
 const MAX_LINE_LENGTH = 300;

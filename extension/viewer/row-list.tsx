@@ -5,7 +5,7 @@ import { Icon } from './icon.tsx';
 import type { Player } from './player.ts';
 import { type LineContext, type Removal, RowLine, toneOf } from './row-line.tsx';
 import { indexAt, type Row } from './rows.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 const ROW_PX = 30;
 /** Rows drawn beyond each edge, so that a fast scroll shows no blank. */

@@ -91,8 +91,8 @@ export function highlights(errors: Row[], limit: number): Highlight[] {
   const byText = new Map<string, Highlight>();
   for (const row of errors)
     byText.set(row.text, { row, count: (byText.get(row.text)?.count ?? 0) + 1 });
-  const weight = ({ row }: Highlight): number =>
-    Number(row.kind === 'error' && 'stack' in row.record);
+  const weight = ({ row: { record } }: Highlight): number =>
+    Number('source' in record && ['uncaught', 'rejection'].includes(record.source));
   return [...byText.values()]
     .sort((a, b) => weight(b) - weight(a) || b.row.timeMs - a.row.timeMs)
     .slice(0, limit)

@@ -5,7 +5,7 @@ import { usePlayer } from './hooks.ts';
 import { Screenshot, Video } from './pictures.tsx';
 import type { Player } from './player.ts';
 import { Replay } from './replay.tsx';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 import type { View } from './views.ts';
 
 interface Props {

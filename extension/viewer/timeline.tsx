@@ -5,8 +5,8 @@ import { clamp, percent } from './format.ts';
 import { usePlayer } from './hooks.ts';
 import type { Player } from './player.ts';
 import type { Row } from './rows.ts';
-import { t } from './translate.ts';
-import type { Span, View } from './views.ts';
+import { t } from './text.ts';
+import { gapsOf, type Span, type View } from './views.ts';
 
 /** Marks closer together than this share of the timeline would overlap. */
 const MARK_SLOTS = 200;
@@ -32,14 +32,6 @@ function pickMarks(rows: Row[], view: View): Row[] {
   }
   return [...slots.values()];
 }
-
-const gapsOf = (view: View): Span[] =>
-  view.kind === 'video'
-    ? view.video.gaps.map(({ startMs, durationMs }) => ({
-        startMs: view.startMs + startMs,
-        endMs: view.startMs + startMs + durationMs,
-      }))
-    : [];
 
 function Scrubber({ player }: { player: Player }): VNode {
   const { view, timeMs } = usePlayer(player, (state) => state);

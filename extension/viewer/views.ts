@@ -2,7 +2,7 @@ import type { eventWithTime } from '@rrweb/types';
 import type { ArchiveContents } from '../../persistence/archive/contents.ts';
 import type { VideoMeta } from '../../persistence/archive/meta.ts';
 import type { Row } from './rows.ts';
-import { t } from './translate.ts';
+import { t } from './text.ts';
 
 /** Where the pictures are: blob URLs in the extension, and relative paths in `report.html`. */
 export type MediaUrls = Partial<Record<'video' | 'earlierVideo' | 'screenshot', string>>;
@@ -27,6 +27,14 @@ export function spanOf(video: VideoMeta): Span {
   const startMs = Date.parse(video.startedAt);
   return { startMs, endMs: startMs + video.durationMs };
 }
+
+export const gapsOf = (view: View): Span[] =>
+  view.kind === 'video'
+    ? view.video.gaps.map(({ startMs, durationMs }) => ({
+        startMs: view.startMs + startMs,
+        endMs: view.startMs + startMs + durationMs,
+      }))
+    : [];
 
 /** Never empty. The first is the one to open with. */
 export function toViews(

@@ -1,13 +1,17 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile, truncate, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import JSZip from 'jszip';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { MAX_ZIP_BYTES } from '../../persistence/archive/unzip.ts';
 import { extensionUrl } from '../../scripts/host/extension.ts';
+import { waitFor } from '../../scripts/host/wait.ts';
 import { unzip } from '../../scripts/rig/archive.ts';
 import { probe } from '../../scripts/rig/ffmpeg.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
 import { line, replay, request, sampleReport, step } from '../support/sample-report.ts';
 import { seriousViolations } from './support/axe.ts';
 import { colorsByFrame, sampleMedia } from './support/sample-media.ts';
+import { noticeTopics, runIn } from './support/targets.ts';
 import { clickText, pasted, replayedText, saveZip, textOf, textsOf } from './support/viewer.ts';
 
 let rig: Rig;
@@ -89,6 +93,54 @@ test('saved and recovered reports are listed, opened, downloaded again and delet
 
   await page.goto(extensionUrl(`reports.html#${reportId}`));
   await expect.poll(() => textOf(page, '[role=alert]')).toContain('no longer stored');
+  await expect.poll(() => page.url()).toBe(extensionUrl('reports.html'));
+});
+
+test("a click on a save's notification opens its report", async () => {
+  await rig.record('/cart');
+  await rig.waitForFootage(1);
+  const { reportId } = await rig.client.ask({ type: 'SAVE_ARCHIVE' });
+  const topic = await waitFor('the notification', async () =>
+    (await noticeTopics(rig)).find((topic) => topic.reportId === reportId),
+  );
+  // The notification is the system's window, so the click is raised as Chrome's event.
+  const id = JSON.stringify(JSON.stringify(topic));
+  await runIn(rig, 'background.js', `() => chrome.notifications.onClicked.dispatch(${id})`);
+  const page = await (await rig.targetOf(`reports.html#${reportId}`)).asPage();
+  await hasVideo(page);
+  expect(await textOf(page, 'h1')).toBe('Your cart');
+  await page.close();
+  await rig.client.ask({ type: 'STOP_RECORDING' });
+});
+
+test('a zip made again on a Mac opens, and a foreign, newer or oversized one names its cause', async () => {
+  const original = await JSZip.loadAsync(
+    await readFile(await saveZip(sampleReport(media), rig.dir)),
+  );
+  const write = async (name, zip) => {
+    await writeFile(join(rig.dir, name), await zip.generateAsync({ type: 'nodebuffer' }));
+    return join(rig.dir, name);
+  };
+  const hugePath = await write('huge.zip', original);
+  await truncate(hugePath, MAX_ZIP_BYTES + 1);
+  const page = await openPage();
+  for (const [path, cause] of [
+    [await write('foreign.zip', new JSZip().file('a.txt', 'a')), 'not an Afterimage report'],
+    [
+      await write('newer.zip', new JSZip().file('meta.json', '{"formatVersion":99}')),
+      'newer format',
+    ],
+    [hugePath, 'too large'],
+  ]) {
+    await drop(page, path);
+    await expect.poll(() => textOf(page, '[role=alert]')).toContain(cause);
+  }
+
+  const again = new JSZip().file('__MACOSX/bug/._meta.json', 'fork');
+  original.forEach((path, entry) => void again.file(`bug/${path}`, entry.async('uint8array')));
+  await drop(page, await write('again.zip', again));
+  await hasVideo(page);
+  expect(await page.$('[role=alert]')).toBeNull();
 });
 
 test('a zip opens by drop or picker, and a truncated one is refused with its cause', async () => {

@@ -26,6 +26,12 @@ test('repeated errors show once, and failing requests never hide an exception', 
   ]);
 });
 
+test('CSP violations never hide a rejection, though only they have a stack', () => {
+  const blocked = [1, 2, 3].map((n) => error(n, `Blocked ${n}`, { source: 'csp', stack: 'at ad' }));
+  const rows = rowsOf([error(0, 'No stock', { source: 'rejection' }), ...blocked]);
+  expect(highlights(rows, 1).map(({ row }) => row.text)).toEqual(['No stock']);
+});
+
 test('a shell hands recorded text to curl as it is, and acts on none of it', () => {
   const url = "https://shop.test/?q='; echo $(date) `date` \\";
   const headers = [

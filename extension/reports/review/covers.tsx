@@ -5,7 +5,7 @@ import { clamp, percent } from '../../viewer/format.ts';
 import { IconButton } from '../../viewer/icon.tsx';
 import type { View } from '../../viewer/views.ts';
 import type { Opened } from '../open.ts';
-import { t } from '../translate.ts';
+import { t } from '../text.ts';
 import type { Draft } from './draft.ts';
 import { NumberField } from './number-field.tsx';
 

@@ -5,7 +5,7 @@ import { writeArchive } from '../../../persistence/archive/write.ts';
 import { messageOf } from '../../../persistence/errors.ts';
 import { Icon } from '../../viewer/icon.tsx';
 import { loadViewerTemplate } from '../../viewer-template.ts';
-import { t } from '../translate.ts';
+import { t } from '../text.ts';
 import type { Draft } from './draft.ts';
 import type { Job } from './pictures.ts';
 

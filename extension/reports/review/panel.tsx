@@ -6,7 +6,7 @@ import {
   keepsEarlierVideo,
   rulesOutReplay,
 } from '../../../persistence/archive/review.ts';
-import { t } from '../translate.ts';
+import { t } from '../text.ts';
 import { Covers } from './covers.tsx';
 import type { Draft } from './draft.ts';
 import { Export } from './export.tsx';

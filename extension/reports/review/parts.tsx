@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { ArchiveContents } from '../../../persistence/archive/contents.ts';
 import { type Part, rulesOutReplay } from '../../../persistence/archive/review.ts';
-import { t } from '../translate.ts';
+import { t } from '../text.ts';
 import { type Draft, withMembers } from './draft.ts';
 
 const LABELS = [

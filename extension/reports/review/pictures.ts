@@ -20,6 +20,7 @@ import {
   type Review,
 } from '../../../persistence/archive/review.ts';
 import type { Size } from '../../viewer/hooks.ts';
+import { t } from '../text.ts';
 
 const BITS_PER_SECOND = 4_000_000;
 const KEYFRAME_SECONDS = 5;
@@ -57,7 +58,7 @@ function paintFrame(context: Context, sample: VideoSample, covers: Cover[]): voi
 
 async function openFrames(input: Input): Promise<VideoSampleSink> {
   const track = await input.getPrimaryVideoTrack();
-  if (!track) throw new Error('The video file has no picture.');
+  if (!track) throw new Error(t('reportsNoPicture'));
   return new VideoSampleSink(track);
 }
 
@@ -85,7 +86,7 @@ async function encode(input: Input, context: Context, review: Review, job: Job):
     audio: { discard: review.leftOut.has('sound') },
   });
   if (sound.discardedTracks.some(({ reason }) => reason !== 'discarded_by_user')) {
-    throw new Error('This browser cannot encode the sound. Leave it out, and export again.');
+    throw new Error(t('reportsNoSoundEncoder'));
   }
 
   async function encodeFrames(): Promise<void> {
@@ -119,7 +120,7 @@ async function encode(input: Input, context: Context, review: Review, job: Job):
 async function lastFrame(input: Input, context: Context, review: Review): Promise<Blob> {
   const frames = await openFrames(input);
   const sample = await frames.getSample((review.trim.endMs - LAST_FRAME_MS) / 1000);
-  if (!sample) throw new Error('The video has no frame within the trim.');
+  if (!sample) throw new Error(t('reportsNoFrameInTrim'));
   paintFrame(context, sample, review.covers);
   return context.canvas.convertToBlob();
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { isTrimmed } from '../../../persistence/archive/review.ts';
 import { clamp } from '../../viewer/format.ts';
-import { t } from '../translate.ts';
+import { t } from '../text.ts';
 import type { Draft } from './draft.ts';
 import { NumberField } from './number-field.tsx';
 
