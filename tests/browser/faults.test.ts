@@ -6,7 +6,7 @@ import { judge } from '../../scripts/rig/archive.ts';
 import { contextIdOf, kill } from '../../scripts/rig/deaths.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
 import { storedReports } from '../../scripts/rig/stored.ts';
-import { badgeOnPage, runIn } from './support/targets.ts';
+import { badgeOnPage, noticeTopics, runIn } from './support/targets.ts';
 
 let rig: Rig;
 beforeAll(async () => {
@@ -65,6 +65,27 @@ test('a segment whose file is gone costs that segment, in a save and in a recove
     expect(meta.warnings.join()).not.toMatch(/no room/);
   }
   expect(recovered.meta.reason).toBe('recovered');
+});
+
+test('a cancelled download leaves its report waiting, to be saved again', async () => {
+  await recordASecond();
+  await rig.client.evaluate(() => {
+    const { cancel, onDeterminingFilename } = chrome.downloads;
+    onDeterminingFilename.addListener(function cancelOnce({ id }) {
+      cancel(id).then(() => onDeterminingFilename.removeListener(cancelOnce));
+      return true;
+    });
+  });
+  const zips = await rig.zips();
+  const { reportId, filename } = await rig.client.ask({ type: 'SAVE_ARCHIVE' });
+  const failed = () => rig.client.evaluate(() => chrome.downloads.search({ state: 'interrupted' }));
+  await expect.poll(failed).toMatchObject([{ error: 'USER_CANCELED' }]);
+  await expect.poll(() => noticeTopics(rig)).toContainEqual({ kind: 'waiting', reportId });
+  expect((await rig.status()).waitingReports.map(({ id }) => id)).toContain(reportId);
+  expect(await rig.zips()).toEqual(zips);
+
+  await rig.client.ask({ type: 'DOWNLOAD_REPORT', reportId });
+  expect((await judge(await rig.client.downloaded(filename))).complaints).toBe('');
 });
 
 test('a recorder that gives no slice is restarted', async () => {

@@ -91,7 +91,7 @@ test('the zip for the store has the notices, no key and no development files', a
   const zipPath = execFileSync(process.execPath, ['dist/dev/package.js']).toString().trim();
   const zip = await JSZip.loadAsync(readFileSync(zipPath));
   const packed = JSON.parse(await zip.file('manifest.json').async('string'));
-  expect(packed).toMatchObject({ version: manifest.version });
+  expect(packed).toMatchObject({ version: manifest.version, incognito: 'not_allowed' });
   expect(packed).not.toHaveProperty('key');
 
   const paths = Object.keys(zip.files);
