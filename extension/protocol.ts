@@ -34,7 +34,6 @@ export interface Status {
   /** What is being recorded, or was last. */
   subject?: {
     source: v.InferOutput<typeof SourceSchema>;
-    tabId?: number;
     title: string;
     url: string;
     lastFrameAtMs: number;

@@ -28,7 +28,7 @@ export type RecorderEnd =
 export type RecorderState =
   | { phase: 'none' }
   | { phase: 'opening' }
-  | { phase: 'running'; isConcealed: boolean }
+  | { phase: 'running' }
   | { phase: 'ended'; end: RecorderEnd; detail?: string };
 
 export interface RecorderCommands {

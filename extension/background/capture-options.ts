@@ -1,4 +1,5 @@
 import { messageOf } from '../../persistence/errors.ts';
+import type { PageInfo } from '../../persistence/ring/schema.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
 import { loadSettings, type Settings } from '../settings.ts';
 import { frameSizeFor } from './frame-size.ts';
@@ -21,7 +22,10 @@ function explainRefusal(error: unknown, { url = '' }: chrome.tabs.Tab): string {
 }
 
 /** For a tab, or with none for the screen. Throws, naming the cause, where Chrome refuses the tab. */
-export async function prepareCapture(tab: chrome.tabs.Tab | undefined): Promise<CaptureOptions> {
+export async function prepareCapture(
+  tab: chrome.tabs.Tab | undefined,
+  earlier?: PageInfo['viewport'],
+): Promise<CaptureOptions> {
   const { quality, tabAudio, blockedSites } = await loadSettings();
   const limit = QUALITIES[quality];
   // What the screen will show when the picker closes is not known, so it starts black to be safe.
@@ -32,7 +36,7 @@ export async function prepareCapture(tab: chrome.tabs.Tab | undefined): Promise<
       throw new Error(explainRefusal(error, tab));
     }),
     showsBlockedSite(tab.id, blockedSites),
-    measureViewport(tab),
+    measureViewport(tab, earlier),
   ]);
   const pixels = { width: width * devicePixelRatio, height: height * devicePixelRatio };
   return { ...limit, ...frameSizeFor(pixels, limit), streamId, hasAudio: tabAudio, isConcealed };

@@ -1,3 +1,4 @@
+import { createQueue } from '../../persistence/queue.ts';
 import { readRecording, updateRecording } from '../../persistence/ring/recordings.ts';
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
 import { loadSettings } from '../settings.ts';
@@ -32,17 +33,14 @@ export async function syncConcealment(live: Live, changedAtMs = Date.now()): Pro
   return isBlocked;
 }
 
-let following: Promise<void> = Promise.resolve();
+const enqueue = createQueue();
 
 /** One at a time, so that an older look at the tabs never overrules a newer one. */
 function follow(work: (live: Live) => Promise<void>): Promise<void> {
-  following = following
-    .then(async () => {
-      const live = await readLive();
-      await (live?.phase === 'recording' ? work(live) : clearTabBadge());
-    })
-    .catch(console.warn);
-  return following;
+  return enqueue(async () => {
+    const live = await readLive();
+    await (live?.phase === 'recording' ? work(live) : clearTabBadge());
+  }).catch(console.warn);
 }
 
 async function catchUp(live: Live, changedAtMs: number): Promise<void> {

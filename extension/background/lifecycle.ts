@@ -88,7 +88,10 @@ async function restartCapture(live: Live): Promise<boolean> {
   const tab = live.tabId === undefined ? undefined : await findTab(live.tabId);
   if (!tab) return false;
   const restart = async (): Promise<boolean> => {
-    const [options] = await Promise.all([prepareCapture(tab), openRecorder()]);
+    const [options] = await Promise.all([
+      prepareCapture(tab, live.recording.page.viewport),
+      openRecorder(),
+    ]);
     return (await askRecorder('start', live.recording, options)).phase === 'running';
   };
   return within(RESTART_MS, restart()).catch(() => false);
@@ -126,7 +129,9 @@ export async function supervise(): Promise<void> {
   }
   if (live.phase === 'starting') return writeLive(undefined);
 
-  switch (recorder.phase === 'ended' ? recorder.end : undefined) {
+  const { end, detail } = recorder.phase === 'ended' ? recorder : {};
+  if (detail) console.warn(`The recorder ended: ${detail}`);
+  switch (end) {
     case 'stopped':
       return stop(live);
     case 'storage-failed':

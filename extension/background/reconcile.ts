@@ -1,3 +1,4 @@
+import { createQueue, type Enqueue } from '../../persistence/queue.ts';
 import { readRecording } from '../../persistence/ring/recordings.ts';
 import { applyRetention } from '../../persistence/ring/retention.ts';
 import { loadSettings } from '../settings.ts';
@@ -17,15 +18,10 @@ import { readStatus } from './status.ts';
 const LIVE_ALARM_MINUTES = 1;
 const RETENTION_ALARM_MINUTES = 60;
 
-let queue: Promise<unknown> = Promise.resolve();
 let pendingReconcile: Promise<void> | undefined;
 
-/** Runs `work` once all earlier work is done, so that no two changes of state interleave. */
-export function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  const result = queue.then(work);
-  queue = result.catch(() => undefined);
-  return result;
-}
+/** Keeps any two changes of state from interleaving. */
+export const inTurn: Enqueue = createQueue();
 
 async function setAlarm(periodInMinutes: number): Promise<void> {
   const alarm = await chrome.alarms.get('reconcile');

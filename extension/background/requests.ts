@@ -73,7 +73,7 @@ function parse(message: unknown): v.InferOutput<typeof RequestSchema> {
 }
 
 /** Does what a page, a shortcut or a notification asks, or throws the reason why not. */
-export async function handleRequest(message: Request | unknown): Promise<Results[Request['type']]> {
+export async function handleRequest(message: unknown): Promise<Results[Request['type']]> {
   const request = parse(message);
   switch (request.type) {
     case 'START_RECORDING':

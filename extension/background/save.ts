@@ -44,7 +44,7 @@ async function flush(live: Live): Promise<Flushed> {
     flushVideo(deadline),
     flushHistory(deadline),
     attempt(takeScreenshot()),
-    attempt(describePage(live.tabId)),
+    attempt(describePage(live.tabId, live.recording.page.viewport)),
   ]);
   return { warnings: [...videoWarnings, ...historyWarnings], screenshot, page };
 }

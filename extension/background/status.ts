@@ -52,7 +52,6 @@ export async function readStatus(): Promise<Status> {
     bufferedSeconds: Math.round(footageMs / 100) / 10,
     subject: {
       source,
-      tabId: live?.tabId,
       title: page.title,
       url: page.url,
       lastFrameAtMs,

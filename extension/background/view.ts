@@ -8,6 +8,8 @@ import { t } from './text.ts';
 /** What a capture shows. It is of one tab, or with no `tabId` of the screen. */
 
 const PAGE_ANSWER_MS = 150;
+/** With no earlier answer to go by, a busy page is worth a longer wait. */
+const FIRST_ANSWER_MS = 1000;
 const TITLE_MAX_CHARS = 300;
 
 export const findTab = (tabId: number): Promise<chrome.tabs.Tab | undefined> =>
@@ -43,14 +45,18 @@ export async function showsBlockedSite(
 /** Asks the page for its pixel ratio, which follows both the monitor and the zoom. */
 export async function measureViewport(
   tab: chrome.tabs.Tab,
+  earlier?: PageInfo['viewport'],
 ): Promise<NonNullable<PageInfo['viewport']>> {
   const probe = chrome.scripting.executeScript({
     target: { tabId: tab.id ?? -1 },
     injectImmediately: true,
     func: () => ({ width: innerWidth, height: innerHeight, devicePixelRatio }),
   });
-  const [answer] = await within(PAGE_ANSWER_MS, probe).catch(() => []);
-  return answer?.result ?? { width: tab.width ?? 0, height: tab.height ?? 0, devicePixelRatio: 1 };
+  const [answer] = await within(earlier ? PAGE_ANSWER_MS : FIRST_ANSWER_MS, probe).catch(() => []);
+  return (
+    answer?.result ??
+    earlier ?? { width: tab.width ?? 0, height: tab.height ?? 0, devicePixelRatio: 1 }
+  );
 }
 
 /** The address and title of the page in view, fit to store. */
@@ -64,7 +70,10 @@ export function namePage(
   return { url: redactor.url(url), title: redactor.text(title).slice(0, TITLE_MAX_CHARS) };
 }
 
-export async function describePage(tabId: number | undefined): Promise<PageInfo | undefined> {
+export async function describePage(
+  tabId: number | undefined,
+  earlier?: PageInfo['viewport'],
+): Promise<PageInfo | undefined> {
   const [tab, settings] = await Promise.all([tabInFront(tabId), loadSettings()]);
-  return tab && { ...namePage(tab, settings), viewport: await measureViewport(tab) };
+  return tab && { ...namePage(tab, settings), viewport: await measureViewport(tab, earlier) };
 }

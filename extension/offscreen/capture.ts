@@ -60,7 +60,7 @@ export class Capture {
     this.rotate();
   }
 
-  get isConcealed(): boolean {
+  private get isConcealed(): boolean {
     return this.stream.getTracks().some((track) => !track.enabled);
   }
 

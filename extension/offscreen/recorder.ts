@@ -16,10 +16,8 @@ function enter(next: State): void {
   announceChange();
 }
 
-export function getState(): RecorderState {
-  if (state.phase !== 'running') return state;
-  return { phase: 'running', isConcealed: state.capture.isConcealed };
-}
+export const getState = (): RecorderState =>
+  state.phase === 'running' ? { phase: 'running' } : state;
 
 export const currentCapture = (): Capture | undefined =>
   state.phase === 'running' ? state.capture : undefined;

@@ -60,7 +60,7 @@ export class Segment {
   }
 
   /** Stopping drops the frames that are still being encoded, so `graceMs` lets them through. */
-  stop(graceMs = 0): void {
+  stop(graceMs: number): void {
     this.endAt(this.nowMs() + graceMs);
     setTimeout(() => this.encoder.stop(), graceMs);
   }

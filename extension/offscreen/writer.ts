@@ -1,4 +1,5 @@
 import { messageOf } from '../../persistence/errors.ts';
+import { createQueue } from '../../persistence/queue.ts';
 import { appendSlice, cutFootage, sealSegment } from '../../persistence/ring/footage.ts';
 import type { Recording } from '../../persistence/ring/schema.ts';
 import type { Part, Segment } from './segment.ts';
@@ -12,7 +13,7 @@ const joined = (parts: Part[]): Blob => new Blob(parts.map((part) => part.blob))
 export class FootageWriter {
   /** Why the latest write failed, if it did. */
   failure?: string;
-  private queue: Promise<void> = Promise.resolve();
+  private readonly queue = createQueue();
   private readonly storedPartCounts = new WeakMap<Segment, number>();
 
   constructor(
@@ -22,7 +23,7 @@ export class FootageWriter {
 
   /** Settles once every write asked for so far has been tried. */
   get drained(): Promise<void> {
-    return this.queue;
+    return this.queue(async () => {});
   }
 
   append(segment: Segment): void {
@@ -55,8 +56,10 @@ export class FootageWriter {
   }
 
   private enqueue(write: () => Promise<void>): void {
-    this.queue = this.queue.then(write).catch((error: unknown) => {
-      this.failure = messageOf(error);
-    });
+    void this.queue(() =>
+      write().catch((error: unknown) => {
+        this.failure = messageOf(error);
+      }),
+    );
   }
 }

@@ -7,7 +7,7 @@ export const SourceSchema = v.picklist(['tab', 'screen']);
 
 const SizeSchema = v.object({ width: v.number(), height: v.number() });
 
-export const VideoMetaSchema = v.object({
+const VideoMetaSchema = v.object({
   path: v.string(),
   /** Wall-clock time of the first frame. */
   startedAt: IsoTimeSchema,
@@ -19,7 +19,7 @@ export const VideoMetaSchema = v.object({
   gaps: v.array(v.object({ startMs: v.number(), durationMs: v.number() })),
 });
 
-export const EnvironmentSchema = v.object({
+const EnvironmentSchema = v.object({
   browser: v.string(),
   os: v.string(),
   locale: v.string(),

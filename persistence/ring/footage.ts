@@ -39,7 +39,7 @@ async function claimRing(transaction: Transaction, recording: Recording): Promis
 }
 
 /** One span a segment, sealed or not, oldest first. */
-export async function readSpans(transaction: AnyTransaction, recordingId: string): Promise<Span[]> {
+async function readSpans(transaction: AnyTransaction, recordingId: string): Promise<Span[]> {
   const spans = new Map<number, Span>();
   for (const name of FOOTAGE_STORES) {
     const keys = await transaction.objectStore(name).getAllKeys(segmentRange(recordingId));

@@ -12,7 +12,7 @@ import type {
   Transaction,
 } from './schema.ts';
 
-const REPORT_STORES: StoreName[] = ['reports', 'reportSources'];
+const PIN_STORES: StoreName[] = ['reports', 'reportSources'];
 
 export interface SaveRequest {
   savedAtMs: number;
@@ -59,7 +59,6 @@ async function take(
   const report: Report = {
     ...recording,
     id: crypto.randomUUID(),
-    recordingId: recording.id,
     page: page ?? recording.page,
     reason,
     filename: freeFilename(savedAtMs, reports),
@@ -101,7 +100,7 @@ async function withSalvage<Result>(
 /** Copies the ring into a report. The copying holds no lock on the ring, so slices keep landing. */
 export async function pinReport(request: SaveRequest): Promise<Report> {
   return withSalvage(await peekReport('saved', request), (taken) =>
-    write(REPORT_STORES, (transaction) => put(transaction, taken)),
+    write(PIN_STORES, (transaction) => put(transaction, taken)),
   );
 }
 
@@ -113,7 +112,7 @@ export async function recoverRecording(
   const found = await readRecording();
   if (!found || found.ending) return undefined;
   return withSalvage(await peekReport('recovered', { savedAtMs: nowMs, warnings: [] }), (taken) =>
-    write([...RING_STORES, ...REPORT_STORES], async (transaction) => {
+    write([...RING_STORES, ...PIN_STORES], async (transaction) => {
       const recordings = transaction.objectStore('recordings');
       const recording = await recordings.get(found.id);
       if (!recording || recording.ending) return undefined;

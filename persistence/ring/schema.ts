@@ -58,7 +58,6 @@ export type Delivery =
 
 /** What is listed of a report. Its bulk is in `reportSources`, and then in `archives`. */
 export interface Report extends Omit<Recording, 'ending'> {
-  recordingId: string;
   reason: Meta['reason'];
   filename: string;
   savedAtMs: number;

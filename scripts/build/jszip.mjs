@@ -17,6 +17,13 @@ export const hurryJszip = {
       contents: '',
     }));
     // Its own checksum goes a byte at a time, which would be the dearest step of a save.
-    bundler.onLoad({ filter: /jszip[\\/]lib[\\/]crc32\.js$/ }, () => ({ contents: CHECKSUM }));
+    let isReplaced = false;
+    bundler.onLoad({ filter: /jszip[\\/]lib[\\/]crc32\.js$/ }, () => {
+      isReplaced = true;
+      return { contents: CHECKSUM };
+    });
+    bundler.onEnd(() => ({
+      errors: isReplaced ? [] : [{ text: 'JSZip no longer has crc32.js.' }],
+    }));
   },
 };

@@ -1,9 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Page } from 'puppeteer-core';
+import { createQueue } from '../../persistence/queue.ts';
 import type { BrowserHost, EndReason, Mode, Takeover } from './api.ts';
 import type { Burst } from './burst.ts';
 import type { Options } from './options.ts';
-import { createQueue } from './queue.ts';
 import type { Supervisor } from './supervisor.ts';
 
 /**

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer-core';
 import type { Saved, Status } from '../../extension/protocol.ts';
 import type { Settings } from '../../extension/settings.ts';
+import { createQueue } from '../../persistence/queue.ts';
 import { ExtensionClient } from './client.ts';
-import { createQueue } from './queue.ts';
 import { waitFor, withDeadline } from './wait.ts';
 
 const ANSWER_DEADLINE_MS = 30_000;
