@@ -14,8 +14,11 @@ import { SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
 /** One segment, so that each measurement holds one keyframe and one seal. */
 const MEASURE_MS = 10_000;
 const SETTLE_MS = 2000;
-/** Outlasts the browser's start and the capture indicator, and with one measurement fills a window. */
-const LONG_SETTLE_MS = 20_000;
+/**
+ * Outlasts the browser's start and the capture indicator, and with one measurement fills a window.
+ * It ends within a segment, or the samples would fall on handovers, when two encoders run.
+ */
+const LONG_SETTLE_MS = 22_500;
 /** A DOM recording that has backed off tries again this often, which is part of its cost. */
 const REPLAY_RETRY_MS = 30_000;
 /** After these every recorder's save is timed, so they play until the window is full of them. */

@@ -90,10 +90,6 @@ export const SCENES = {
       })(0);
     </script>`),
   },
-  /** Too much for Afterimage's DOM recording, which backs off. */
-  churn: { html: churningTable(1000) },
-  /** Little enough that it records every change. */
-  'light-churn': { html: churningTable(100) },
   'swagger-ui': {
     html: page(`<link rel="stylesheet" href="/swagger/swagger-ui.css"><div id="app"></div>
       <script src="/swagger/swagger-ui-bundle.js"></script>
@@ -104,6 +100,11 @@ export const SCENES = {
       ),
     actEveryMs: 1000,
   },
+  // These come last, as their garbage would blur the memory of the others.
+  /** Little enough that Afterimage records every change. */
+  'light-churn': { html: churningTable(100) },
+  /** Too much for its DOM recording, which backs off. */
+  churn: { html: churningTable(1000) },
 } satisfies Record<string, Scene>;
 
 export type SceneName = keyof typeof SCENES;
