@@ -55,7 +55,6 @@ async function measureLoad(rig: Rig, lengthMs: number): Promise<Figures> {
     'memory, MB': median([first.pssMb, middle.pssMb, last.pssMb]),
     'main thread, ms a second': rate('threadSeconds') * 1000,
     'disk writes, MB an hour': rate('writtenMb') * 3600,
-    'disk writes that are flushed, MB an hour': rate('flushedMb') * 3600,
   };
 }
 

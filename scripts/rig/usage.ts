@@ -37,20 +37,16 @@ export interface Usage {
   cpuSeconds: number;
   pssMb: number;
   writtenMb: number;
-  /** What is left of that without the files that were deleted before the system flushed them. */
-  flushedMb: number;
 }
 
 export async function measureUsage(browser: Browser): Promise<Usage> {
   const processes = await listProcesses(browser);
   const total = (file: string, field: string): number =>
     sum(processes.map(({ id }) => readProcNumber(id, file, field)));
-  const writtenMb = total('io', 'write_bytes') / 1e6;
   return {
     cpuSeconds: sum(processes.map(({ cpuTime }) => cpuTime)),
     pssMb: (total('smaps_rollup', 'Pss') * 1024) / 1e6,
-    writtenMb,
-    flushedMb: writtenMb - total('io', 'cancelled_write_bytes') / 1e6,
+    writtenMb: total('io', 'write_bytes') / 1e6,
   };
 }
 
