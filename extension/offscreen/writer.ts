@@ -2,6 +2,7 @@ import { messageOf } from '../../persistence/errors.ts';
 import { createQueue } from '../../persistence/queue.ts';
 import { appendSlice, cutFootage, sealSegment } from '../../persistence/ring/footage.ts';
 import type { Recording } from '../../persistence/ring/schema.ts';
+import { noteDroppedBlobs } from './garbage.ts';
 import type { Part, Segment } from './segment.ts';
 
 const joined = (parts: Part[]): Blob => new Blob(parts.map((part) => part.blob));
@@ -41,8 +42,10 @@ export class FootageWriter {
     this.enqueue(async () => {
       const { span, parts } = segment;
       if (span.endMs <= span.startMs) return;
-      await sealSegment(this.recording, { ...span, blob: joined(parts) });
+      const blob = joined(parts);
+      await sealSegment(this.recording, { ...span, blob });
       this.stored();
+      noteDroppedBlobs(blob.size);
     });
   }
 
