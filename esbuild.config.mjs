@@ -37,13 +37,13 @@ async function buildPages() {
     entryPoints[name] = ['main.ts', 'main.tsx'].map((f) => join(dirname(html), f)).find(existsSync);
     await cp(html, join(EXTENSION_DIR, basename(html)));
   }
-  await build({
-    ...forChrome,
-    entryPoints,
-    format: 'esm',
-    splitting: true,
-    chunkNames: 'chunks/[hash]',
-  });
+  // Each file that a page fetches delays it, so only the recorder, which loads code late, is split.
+  const { offscreen, ...others } = entryPoints;
+  const forPages = { ...forChrome, format: 'esm', chunkNames: 'chunks/[hash]' };
+  await Promise.all([
+    build({ ...forPages, entryPoints: others }),
+    build({ ...forPages, entryPoints: { offscreen }, splitting: true }),
+  ]);
 }
 
 const buildWorkers = () =>
