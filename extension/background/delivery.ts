@@ -1,6 +1,7 @@
 import { messageOf } from '../../persistence/errors.ts';
 import { listReports, updateReport } from '../../persistence/ring/reports.ts';
 import type { Ending, Report } from '../../persistence/ring/schema.ts';
+import { promptCollection } from '../garbage.ts';
 import type { Saved } from '../protocol.ts';
 import { sleep } from './deadline.ts';
 import { explainInterruption, notifyProblem, notifySaved, notifyWaiting } from './notices.ts';
@@ -90,6 +91,8 @@ export async function settleDownloads(): Promise<boolean> {
     if (item ? item.state === 'in_progress' : !flight.isAnswered) continue;
     await land(flight, url, item);
     flights.delete(url);
+    // The build has left several times the archive's size.
+    promptCollection();
     // It fails where the URL has died with its document.
     askRecorder('release', url).catch(() => undefined);
   }

@@ -11,8 +11,9 @@ async function lastFrameOf(video: ArrayBuffer): Promise<Blob> {
   const track = await input.getPrimaryVideoTrack();
   const sample = track && (await new VideoSampleSink(track).getSample(Number.POSITIVE_INFINITY));
   if (!sample) throw new Error('The last frame could not be decoded.');
-  const frame = createImageBitmap(sample.toCanvasImageSource()).finally(() => sample.close());
-  return (await fetch(await toPngUrl(frame))).blob();
+  const frame = sample.toVideoFrame();
+  sample.close();
+  return (await fetch(await toPngUrl(Promise.resolve(frame)))).blob();
 }
 
 const loadTools = async (): Promise<BuildTools> => ({

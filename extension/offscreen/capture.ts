@@ -1,15 +1,18 @@
 import type { Recording } from '../../persistence/ring/schema.ts';
 import type { CaptureOptions, RecorderEnd } from '../recorder-protocol.ts';
+import { Frames } from './frames.ts';
+import type { EncoderEvents } from './packet.ts';
 import { Segment } from './segment.ts';
-import { keepAudible } from './stream.ts';
+import { encodeSound, keepAudible } from './sound.ts';
+import { VideoEncoding } from './video-encoding.ts';
 import { Watchdog } from './watchdog.ts';
 import { FootageWriter } from './writer.ts';
 
 const SEGMENT_MS = 10_000;
-/** How long a segment runs on beside the next, so that no frame falls between them. */
-const HANDOVER_MS = 100;
 /** A capture that has only just begun needs this long to get its first frame through the encoder. */
 const WARM_UP_MS = 600;
+/** At the end, an encoder that hangs is given this long. */
+const DRAIN_MS = 1000;
 /** Chrome shows the old page until the new one paints, for up to half a second. */
 const REVEAL_DELAY_MS = 800;
 
@@ -24,8 +27,10 @@ export class Capture {
   private readonly running = new AbortController();
   private readonly writer: FootageWriter;
   private readonly watchdog: Watchdog;
-  /** The open segment, last, after any that are handing over to it. */
-  private segments: Segment[] = [];
+  private readonly frames: Frames;
+  private readonly video: VideoEncoding;
+  /** The open segment, last, after any whose frames are still in the encoder. */
+  private readonly segments: Segment[] = [];
   private rotationTimer?: ReturnType<typeof setTimeout>;
   private revealTimer?: ReturnType<typeof setTimeout>;
   private hasStored = false;
@@ -34,10 +39,10 @@ export class Capture {
   private readonly warm = Promise.withResolvers<void>();
 
   constructor(
-    readonly stream: MediaStream,
+    private readonly stream: MediaStream,
     recording: Recording,
     private nextSegmentNumber: number,
-    private readonly options: CaptureOptions,
+    options: CaptureOptions,
     private readonly events: CaptureEvents,
   ) {
     this.writer = new FootageWriter(recording, () => this.noteStored());
@@ -46,29 +51,44 @@ export class Capture {
         areWritesFailing: () => this.writer.failure !== undefined,
         onJump: (lastGoodMs) => {
           for (const segment of this.segments) segment.endAt(lastGoodMs);
-          this.rotate();
+          void this.rotate();
         },
-        onNoSlice: () => void this.end('failed', 'No video arrived for 5 s.'),
+        onNoVideo: () => void this.end('failed', 'No video arrived for 5 s.'),
         onNothingStored: () => void this.end('storage-failed', this.writer.failure),
       },
       this.running.signal,
     );
-    keepAudible(stream, this.running.signal);
-    stream.getVideoTracks()[0]?.addEventListener('ended', () => void this.end('source-ended'));
-    this.enableTracks(!options.isConcealed);
+    const encoderEvents: EncoderEvents = {
+      onPacket: (packet) => {
+        if (packet.track === 'video') this.watchdog.noteVideo();
+        this.segments.at(packet.track === 'video' ? 0 : -1)?.add(packet);
+      },
+      onError: ({ message }) => void this.end('failed', message),
+    };
+
+    const [picture] = stream.getVideoTracks();
+    if (!picture) throw new Error('The stream has no video.');
+    picture.addEventListener('ended', () => void this.end('source-ended'));
+    this.frames = new Frames(picture, () => this.video.noteFrame());
+    this.video = new VideoEncoding(this.frames, options, encoderEvents);
+    for (const sound of stream.getAudioTracks()) {
+      keepAudible(sound, this.running.signal);
+      void encodeSound(sound, encoderEvents);
+    }
+    this.setConcealed(options.isConcealed);
     setTimeout(this.warm.resolve, WARM_UP_MS);
-    this.rotate();
+    this.openSegment();
   }
 
-  private get isConcealed(): boolean {
-    return this.stream.getTracks().some((track) => !track.enabled);
+  /** What is being recorded now. The caller closes it. */
+  async currentFrame(): Promise<VideoFrame | undefined> {
+    await this.catchUp();
+    return this.frames.newest?.clone();
   }
 
   async flush(): Promise<void> {
-    await this.warm.promise;
-    const sealing = this.segments;
-    this.rotate();
-    await Promise.all(sealing.map((segment) => segment.ended));
+    await this.catchUp();
+    await this.rotate();
     await this.writer.drained;
     if (this.writer.failure) throw new Error(this.writer.failure);
   }
@@ -76,60 +96,68 @@ export class Capture {
   conceal(sinceMs: number): void {
     clearTimeout(this.revealTimer);
     this.revealTimer = undefined;
-    if (!this.isConcealed) {
-      this.enableTracks(false);
+    if (!this.frames.isConcealed) {
+      this.setConcealed(true);
       for (const segment of this.segments) segment.cutAt(sinceMs);
       this.firstBlackNumber = this.nextSegmentNumber;
-      this.rotate();
+      void this.rotate();
     }
     this.writer.cut(sinceMs, this.firstBlackNumber);
   }
 
   reveal(): void {
-    if (this.isConcealed)
-      this.revealTimer ??= setTimeout(() => this.enableTracks(true), REVEAL_DELAY_MS);
+    if (this.frames.isConcealed)
+      this.revealTimer ??= setTimeout(() => this.setConcealed(false), REVEAL_DELAY_MS);
   }
 
   async end(end: RecorderEnd, detail?: string): Promise<void> {
-    if (end === 'stopped') await this.warm.promise;
+    if (end === 'stopped') await this.catchUp();
     if (this.running.signal.aborted) return;
     this.watchdog.checkClock();
     this.running.abort();
     clearTimeout(this.rotationTimer);
-    this.segments.at(-1)?.stop(HANDOVER_MS);
-    await Promise.all(this.segments.map((segment) => segment.ended));
     for (const track of this.stream.getTracks()) track.stop();
+    setTimeout(() => this.video.close(), DRAIN_MS);
+    await this.sealOpenSegment();
+    this.frames.close();
     // Writes that hang are why a capture ends as `storage-failed`.
     if (end !== 'storage-failed') await this.writer.drained;
     this.events.onEnd(end, detail);
   }
 
-  private enableTracks(isEnabled: boolean): void {
-    for (const track of this.stream.getTracks()) track.enabled = isEnabled;
+  private async catchUp(): Promise<void> {
+    await this.warm.promise;
+    await this.frames.catchUp();
   }
 
-  /** Opens the next segment before the open one stops. */
-  private rotate(): void {
+  private setConcealed(isConcealed: boolean): void {
+    this.frames.setConcealed(isConcealed);
+    for (const sound of this.stream.getAudioTracks()) sound.enabled = !isConcealed;
+  }
+
+  /** Settles once the segment that was open is with the writer. */
+  private async rotate(): Promise<void> {
     this.watchdog.checkClock();
-    if (this.running.signal.aborted || !this.stream.active) return;
-    const next = new Segment(this.nextSegmentNumber++, this.stream, this.options.bitsPerSecond, {
-      onPart: (segment) => {
-        this.watchdog.noteSlice();
-        this.writer.append(segment);
-      },
-      onEnd: (segment) => this.close(segment),
-    });
-    this.segments.at(-1)?.stop(HANDOVER_MS);
-    this.segments = [...this.segments, next];
-    clearTimeout(this.rotationTimer);
-    this.rotationTimer = setTimeout(() => this.rotate(), SEGMENT_MS);
+    if (this.running.signal.aborted) return;
+    const sealing = this.sealOpenSegment();
+    this.openSegment();
+    await sealing;
   }
 
-  private close(segment: Segment): void {
-    const wasOpen = segment === this.segments.at(-1);
-    this.segments = this.segments.filter((other) => other !== segment);
-    this.writer.seal(segment);
-    if (wasOpen && this.stream.active) void this.end('failed', 'The encoder stopped.');
+  private openSegment(): void {
+    this.segments.push(new Segment(this.nextSegmentNumber++, (grown) => this.writer.append(grown)));
+    this.video.encodeKeyframe();
+    clearTimeout(this.rotationTimer);
+    this.rotationTimer = setTimeout(() => void this.rotate(), SEGMENT_MS);
+  }
+
+  /** The encoder drains in the order asked, so it is always the oldest segment that is done. */
+  private async sealOpenSegment(): Promise<void> {
+    this.segments.at(-1)?.endAt();
+    await this.video.drain();
+    const done = this.segments.shift();
+    done?.finish();
+    if (done) this.writer.seal(done);
   }
 
   private noteStored(): void {

@@ -3,7 +3,7 @@ import { isFromExtension, toAnswer } from '../protocol.ts';
 import type { RecorderCommand, RecorderCommands } from '../recorder-protocol.ts';
 import { announceChange } from './lifeline.ts';
 import { currentCapture, getState, start } from './recorder.ts';
-import { takeScreenshot } from './screenshot.ts';
+import { toPngUrl } from './screenshot.ts';
 
 type Handlers = {
   [Name in keyof RecorderCommands]: (
@@ -28,7 +28,7 @@ const handlers: Handlers = {
     setTimeout(announceChange, SAVE_CHECK_MS);
     return currentCapture()?.flush();
   },
-  takeScreenshot: () => takeScreenshot(currentCapture()?.stream),
+  takeScreenshot: () => toPngUrl(currentCapture()?.currentFrame()),
   conceal: (sinceMs) => currentCapture()?.conceal(sinceMs),
   reveal: () => currentCapture()?.reveal(),
   async buildArchive(reportId) {

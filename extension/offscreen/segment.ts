@@ -1,78 +1,86 @@
+import { encodeConfig, type PacketRecord, writeRecords } from '../../persistence/ring/packets.ts';
 import type { Span } from '../../persistence/ring/schema.ts';
+import { type Packet, tickNowMs } from './packet.ts';
 
 /** A death loses what came after the last slice. */
 const SLICE_MS = 200;
+/** A span ends this much after its last moment, so that rounding leaves no gap before the next. */
+const OVERLAP_MS = 10;
 
 export interface Part {
   blob: Blob;
-  arrivedAtMs: number;
+  endMs: number;
 }
 
-export interface SegmentEvents {
-  onPart(segment: Segment): void;
-  /** The encoder has stopped, whether it was asked to or not, and every part has arrived. */
-  onEnd(segment: Segment): void;
-}
-
-/** One MediaRecorder, from its keyframe to its stop. */
+/** Gathers the packets from one keyframe to the next, and cuts them into parts as they come. */
 export class Segment {
-  readonly startMs = Date.now();
-  readonly ended: Promise<void>;
   parts: Part[] = [];
-  private readonly startTickMs = performance.now();
-  private readonly encoder: MediaRecorder;
+  private readonly startMs = Date.now();
+  private readonly startTickMs = tickNowMs();
+  private readonly describedTracks = new Set<Packet['track']>();
+  private records: PacketRecord[] = [];
+  private sliceTimer?: ReturnType<typeof setTimeout>;
+  private lastSliceTickMs = Number.NEGATIVE_INFINITY;
   private limitMs = Number.POSITIVE_INFINITY;
   private isCut = false;
 
   constructor(
-    readonly segmentNumber: number,
-    stream: MediaStream,
-    bitsPerSecond: number,
-    events: SegmentEvents,
-  ) {
-    const codecs = stream.getAudioTracks().length > 0 ? 'vp8,opus' : 'vp8';
-    this.encoder = new MediaRecorder(stream, {
-      mimeType: `video/webm;codecs=${codecs}`,
-      videoBitsPerSecond: bitsPerSecond,
-    });
-    this.encoder.ondataavailable = ({ data: blob }) => {
-      if (blob.size === 0 || this.isCut) return;
-      this.parts.push({ blob, arrivedAtMs: this.nowMs() });
-      events.onPart(this);
-    };
-    this.ended = new Promise((resolve) => {
-      this.encoder.onstop = () => {
-        events.onEnd(this);
-        resolve();
-      };
-    });
-    this.encoder.start(SLICE_MS);
-  }
-
-  /** By the clock as it stood at the start, so that a jump of the clock cannot stretch a segment. */
-  private nowMs(): number {
-    return this.startMs + Math.round(performance.now() - this.startTickMs);
-  }
+    private readonly segmentNumber: number,
+    private readonly onPart: (segment: Segment) => void,
+  ) {}
 
   get span(): Span {
-    const endMs = Math.min(this.parts.at(-1)?.arrivedAtMs ?? this.startMs, this.limitMs);
+    const endMs = Math.min(this.parts.at(-1)?.endMs ?? this.startMs, this.limitMs);
     return { segmentNumber: this.segmentNumber, startMs: this.startMs, endMs };
   }
 
-  /** Stopping drops the frames that are still being encoded, so `graceMs` lets them through. */
-  stop(graceMs: number): void {
-    this.endAt(this.nowMs() + graceMs);
-    setTimeout(() => this.encoder.stop(), graceMs);
+  add({ track, chunk, tickMs, decoderConfig }: Packet): void {
+    if (this.isCut) return;
+    const offsetMs = tickMs - this.startTickMs;
+    if (decoderConfig && !this.describedTracks.has(track)) {
+      this.describedTracks.add(track);
+      this.records.push({ kind: `${track}Config`, offsetMs, body: encodeConfig(decoderConfig) });
+    }
+    const body = new Uint8Array(chunk.byteLength);
+    chunk.copyTo(body);
+    this.records.push({ kind: track === 'audio' ? track : `${chunk.type}Frame`, offsetMs, body });
+
+    this.sliceTimer ??= setTimeout(
+      () => {
+        this.slice();
+        this.onPart(this);
+      },
+      Math.max(0, this.lastSliceTickMs + SLICE_MS - tickNowMs()),
+    );
+  }
+
+  /** Takes in the last packets. The last frame then holds until now. */
+  finish(): void {
+    if (!this.isCut && this.describedTracks.size > 0) this.slice();
   }
 
   /** Frames after `atMs` are not to be used. */
-  endAt(atMs: number): void {
+  endAt(atMs = this.endOfNowMs()): void {
     this.limitMs = Math.min(this.limitMs, atMs);
   }
 
   /** Like `endAt`, but also forgets every byte that could hold such a frame. */
   cutAt(atMs: number): void {
     this.isCut = true;
-    this.parts = this.parts.filter((part) => part.arrivedAtMs <= atMs);
+    clearTimeout(this.sliceTimer);
+    this.parts = this.parts.filter(({ endMs }) => endMs <= atMs);
+  }
+
+  /** By the clock as it stood at the start, so that a jump of the clock cannot stretch a segment. */
+  private endOfNowMs(): number {
+    return this.startMs + tickNowMs() - this.startTickMs + OVERLAP_MS;
+  }
+
+  private slice(): void {
+    clearTimeout(this.sliceTimer);
+    this.sliceTimer = undefined;
+    this.lastSliceTickMs = tickNowMs();
+    this.parts.push({ blob: writeRecords(this.records), endMs: this.endOfNowMs() });
+    this.records = [];
   }
 }

@@ -1,5 +1,8 @@
 import type { CaptureOptions } from '../recorder-protocol.ts';
 
+/** Chrome repeats a still picture at this rate, which shows that the capture is alive. */
+const MIN_FRAMES_PER_SECOND = 0.5;
+
 function openTab({
   streamId,
   width,
@@ -10,37 +13,33 @@ function openTab({
   const tab = { chromeMediaSource: 'tab', chromeMediaSourceId: streamId };
   // Equal bounds fix the size. Given a range, Chrome lowers the resolution under load.
   const size = { minWidth: width, maxWidth: width, minHeight: height, maxHeight: height };
+  const rate = { minFrameRate: MIN_FRAMES_PER_SECOND, maxFrameRate: framesPerSecond };
   // Tab capture takes only Chrome's legacy `mandatory` constraints, which the DOM's types lack.
   return navigator.mediaDevices.getUserMedia({
-    video: { mandatory: { ...tab, ...size, maxFrameRate: framesPerSecond } },
+    video: { mandatory: { ...tab, ...size, ...rate } },
     audio: hasAudio && { mandatory: tab },
   } as MediaStreamConstraints);
 }
 
-function openScreen({ width, height, framesPerSecond }: CaptureOptions): Promise<MediaStream> {
-  return navigator.mediaDevices.getDisplayMedia({
-    video: {
-      displaySurface: 'monitor',
-      width: { max: width },
-      height: { max: height },
-      frameRate: { max: framesPerSecond },
-    },
+async function openScreen({
+  width,
+  height,
+  framesPerSecond,
+}: CaptureOptions): Promise<MediaStream> {
+  const limits = {
+    width: { max: width },
+    height: { max: height },
+    frameRate: { max: framesPerSecond },
+  };
+  const stream = await navigator.mediaDevices.getDisplayMedia({
+    video: { displaySurface: 'monitor', ...limits },
   });
+  // The picker's call takes no minimum.
+  const frameRate = { min: MIN_FRAMES_PER_SECOND, max: framesPerSecond };
+  await stream.getVideoTracks()[0]?.applyConstraints({ ...limits, frameRate });
+  return stream;
 }
 
 export function openStream(options: CaptureOptions): Promise<MediaStream> {
   return options.streamId ? openTab(options) : openScreen(options);
-}
-
-/** Capturing a tab's sound mutes the tab, so it is played back for as long as the capture lasts. */
-export function keepAudible(stream: MediaStream, signal: AbortSignal): void {
-  // A clone, which stays audible while the recorded track is silenced on a blocked site.
-  const track = stream.getAudioTracks()[0]?.clone();
-  if (!track) return;
-  const context = new AudioContext();
-  context.createMediaStreamSource(new MediaStream([track])).connect(context.destination);
-  signal.addEventListener('abort', () => {
-    track.stop();
-    void context.close();
-  });
 }

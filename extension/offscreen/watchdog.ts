@@ -1,5 +1,5 @@
 const CHECK_MS = 1000;
-const NO_SLICE_MS = 5000;
+const NO_VIDEO_MS = 5000;
 const WRITES_FAILING_MS = 3000;
 /** A busy disk gets longer. This is also the most footage that can wait in memory. */
 const WRITES_HANGING_MS = 15_000;
@@ -9,16 +9,16 @@ export interface Alarms {
   areWritesFailing(): boolean;
   /** The machine slept or the clock was set. `lastGoodMs` is the last time seen before that. */
   onJump(lastGoodMs: number): void;
-  onNoSlice(): void;
+  onNoVideo(): void;
   onNothingStored(): void;
 }
 
-/** Watches that time runs evenly, that slices arrive, and that they reach the disk. */
+/** Watches that time runs evenly, that video arrives, and that it reaches the disk. */
 export class Watchdog {
   private wallMs = Date.now();
   private tickMs = performance.now();
-  private sliceTickMs = this.tickMs;
-  /** When the oldest slice that is not yet stored arrived. */
+  private videoTickMs = this.tickMs;
+  /** When the oldest frame that is not yet stored arrived. */
   private unstoredTickMs?: number;
 
   constructor(
@@ -29,9 +29,9 @@ export class Watchdog {
     signal.addEventListener('abort', () => clearInterval(timer));
   }
 
-  noteSlice(): void {
+  noteVideo(): void {
     this.checkClock();
-    this.sliceTickMs = this.tickMs;
+    this.videoTickMs = this.tickMs;
     this.unstoredTickMs ??= this.tickMs;
   }
 
@@ -46,8 +46,8 @@ export class Watchdog {
     this.tickMs = performance.now();
     const elapsedMs = this.tickMs - tickMs;
     const driftMs = Math.abs(this.wallMs - wallMs - elapsedMs);
-    if (driftMs < CLOCK_SLACK_MS && elapsedMs < NO_SLICE_MS) return;
-    this.sliceTickMs = this.tickMs;
+    if (driftMs < CLOCK_SLACK_MS && elapsedMs < NO_VIDEO_MS) return;
+    this.videoTickMs = this.tickMs;
     this.unstoredTickMs = undefined;
     this.alarms.onJump(wallMs);
   }
@@ -56,7 +56,7 @@ export class Watchdog {
     this.checkClock();
     const unstoredForMs = this.tickMs - (this.unstoredTickMs ?? this.tickMs);
     const patienceMs = this.alarms.areWritesFailing() ? WRITES_FAILING_MS : WRITES_HANGING_MS;
-    if (this.tickMs - this.sliceTickMs > NO_SLICE_MS) this.alarms.onNoSlice();
+    if (this.tickMs - this.videoTickMs > NO_VIDEO_MS) this.alarms.onNoVideo();
     else if (unstoredForMs > patienceMs) this.alarms.onNothingStored();
   }
 }

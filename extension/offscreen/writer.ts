@@ -2,8 +2,10 @@ import { messageOf } from '../../persistence/errors.ts';
 import { createQueue } from '../../persistence/queue.ts';
 import { appendSlice, cutFootage, sealSegment } from '../../persistence/ring/footage.ts';
 import type { Recording } from '../../persistence/ring/schema.ts';
-import { noteDroppedBlobs } from './garbage.ts';
+import { promptCollection } from '../garbage.ts';
 import type { Part, Segment } from './segment.ts';
+
+const COLLECT_EVERY_BYTES = 4_000_000;
 
 const joined = (parts: Part[]): Blob => new Blob(parts.map((part) => part.blob));
 
@@ -14,6 +16,7 @@ const joined = (parts: Part[]): Blob => new Blob(parts.map((part) => part.blob))
 export class FootageWriter {
   /** Why the latest write failed, if it did. */
   failure?: string;
+  private uncollectedBytes = 0;
   private readonly queue = createQueue();
   private readonly storedPartCounts = new WeakMap<Segment, number>();
 
@@ -45,7 +48,10 @@ export class FootageWriter {
       const blob = joined(parts);
       await sealSegment(this.recording, { ...span, blob });
       this.stored();
-      noteDroppedBlobs(blob.size);
+      this.uncollectedBytes += blob.size;
+      if (this.uncollectedBytes < COLLECT_EVERY_BYTES) return;
+      this.uncollectedBytes = 0;
+      promptCollection();
     });
   }
 

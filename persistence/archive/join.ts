@@ -10,8 +10,9 @@ import type { Placed } from '../ring/timeline.ts';
 import type { Demuxed } from './demux.ts';
 import type { VideoMeta } from './meta.ts';
 
-/** A still page gives a frame a second, and the muxer holds one back. Longer is a fault. */
-const MAX_FRAME_INTERVAL_MS = 2500;
+const VIDEO_CODEC = 'vp8';
+/** A still page gives a frame every two seconds. Much longer is a fault. */
+const MAX_FRAME_INTERVAL_MS = 3000;
 
 export interface JoinedVideo {
   /** Not a Blob, which Chrome would copy to another process and back for the zip. */
@@ -65,8 +66,8 @@ export async function joinRun(
   const startMs = first.atMs;
   const target = new BufferTarget();
   const output = new Output({ format: new WebMOutputFormat(), target });
-  const videoSource = new EncodedVideoPacketSource(video.codec);
-  const audioSource = audio && new EncodedAudioPacketSource(audio.codec);
+  const videoSource = new EncodedVideoPacketSource(VIDEO_CODEC);
+  const audioSource = audio && new EncodedAudioPacketSource('opus');
   output.addVideoTrack(videoSource);
   if (audioSource) output.addAudioTrack(audioSource);
   await output.start();
@@ -77,8 +78,11 @@ export async function joinRun(
     const moved = packet.clone({ timestamp: toSeconds(atMs), duration });
     await videoSource.add(moved, { decoderConfig: video.decoderConfig });
   }
+  let heardUntilMs = startMs;
   for (const { packet, atMs } of onWallClock(run, 'audio')) {
-    if (atMs < startMs) continue;
+    // Sound steps back where its clock was set right.
+    if (atMs < heardUntilMs) continue;
+    heardUntilMs = atMs + 1;
     const moved = packet.clone({ timestamp: toSeconds(atMs) });
     await audioSource?.add(moved, { decoderConfig: audio?.decoderConfig });
   }
@@ -91,7 +95,7 @@ export async function joinRun(
       durationMs: endMs - startMs,
       width: video.decoderConfig.codedWidth ?? 0,
       height: video.decoderConfig.codedHeight ?? 0,
-      codec: video.codec,
+      codec: VIDEO_CODEC,
       hasAudio: audio !== undefined,
       gaps: findGaps(frames, startMs, endMs),
     },

@@ -9,11 +9,11 @@ import { storedFootageKeys, storedReports } from '../rig/stored.ts';
 import type { Trial } from './plan.ts';
 
 /** From a segment's start to the transaction that seals it. */
-const SEAL_AT_MS = 10_100;
+const SEAL_AT_MS = 10_010;
 const WINDOW_MS = 30_000;
 /** A message that the worker has not heard yet is no save, and its sender gets an error. */
 const SAVE_HEARD_MS = 40;
-const SAVE_LENGTH_MS = 400;
+const SAVE_LENGTH_MS = 300;
 const STILL_CHANGE_EVERY_MS = 1700;
 /** The longest step between frames that is still no loss. */
 const SEAM_MS = 250;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { judge, unzip } from '../../scripts/rig/archive.ts';
 import { contextIdOf, kill } from '../../scripts/rig/deaths.ts';
@@ -146,6 +147,35 @@ describe.runIf(process.platform === 'linux')('on a real desktop', () => {
       expect(meta.video).toMatchObject({ hasAudio: true, path: 'video/last_60sec.webm' });
       expect(flashes.length).toBeGreaterThanOrEqual(4);
       expect(Math.max(...offsetsMs.slice(0, -1))).toBeLessThan(450);
+    });
+  });
+
+  describe('with a window chosen', () => {
+    useBrowser(['--auto-select-window-capture-source-by-title=Clock']);
+
+    test('a window that stands still, shrinks and grows gives one video with no gap', async () => {
+      await rig.open('/clock?still');
+      await rig.client.ask({ type: 'START_RECORDING', source: 'screen' });
+      await rig.waitForFootage(7);
+      for (const [contentWidth, contentHeight] of [
+        [601, 401],
+        [1000, 600],
+      ]) {
+        await rig.page.resize({ contentWidth, contentHeight });
+        await sleep(1500);
+      }
+      const { meta, complaints, videoPath } = await judge(await rig.client.save());
+      const { stdout } = await run('ffprobe', [
+        '-v',
+        'error',
+        '-show_entries',
+        'frame=width',
+        '-of',
+        'csv=p=0',
+        videoPath,
+      ]);
+      expect(new Set(String(stdout).match(/\d+/g)).size).toBeGreaterThanOrEqual(3);
+      expect([complaints, meta.video.gaps]).toEqual(['', []]);
     });
   });
 

@@ -51,9 +51,9 @@ test('a segment whose file is gone costs that segment, in a save and in a recove
   })
     .filter((entry) => entry.isFile() && entry.parentPath.includes('.blob'))
     .map((entry) => join(entry.parentPath, entry.name));
-  // Slices are small, and the one sealed segment begins as every WebM does.
+  // Slices are small, and the one sealed segment begins with its encoder's settings.
   const isSealed = (path) =>
-    statSync(path).mtimeMs > sealedAtMs && readFileSync(path, 'hex').startsWith('1a45dfa3');
+    statSync(path).mtimeMs > sealedAtMs && readFileSync(path).subarray(0, 40).includes('{"codec"');
   rmSync(files.filter(isSealed).sort((a, b) => statSync(b).size - statSync(a).size)[0]);
 
   const saved = await judge(await rig.client.save());
@@ -88,18 +88,18 @@ test('a cancelled download leaves its report waiting, to be saved again', async 
   expect((await judge(await rig.client.downloaded(filename))).complaints).toBe('');
 });
 
-test('a recorder that gives no slice is restarted', async () => {
+test('a recorder whose encoder hangs is restarted', async () => {
   await recordASecond();
   await runIn(rig, 'offscreen.html', () => {
-    const { start } = MediaRecorder.prototype;
-    MediaRecorder.prototype.start = function (sliceMs) {
-      MediaRecorder.prototype.start = start;
-      start.call(this, sliceMs);
-      this.pause();
+    const { configure, encode } = VideoEncoder.prototype;
+    VideoEncoder.prototype.encode = () => {};
+    VideoEncoder.prototype.configure = function (config) {
+      // The new recorder's encoder works.
+      if (this.state === 'unconfigured') VideoEncoder.prototype.encode = encode;
+      configure.call(this, config);
     };
   });
-  await rig.client.save();
-  await rig.waitForFootage(7);
+  await rig.waitForFootage(8);
   const { meta } = await judge(await rig.client.save());
   expect(meta.video.gaps).toHaveLength(1);
   expect(meta.video.gaps[0].durationMs).toBeGreaterThan(4000);
@@ -108,10 +108,9 @@ test('a recorder that gives no slice is restarted', async () => {
 test('respawning gives up on a recorder that dies again and again', async () => {
   await recordASecond();
   await runIn(rig, 'offscreen.html', () => {
-    const { start } = MediaRecorder.prototype;
-    MediaRecorder.prototype.start = function (sliceMs) {
-      start.call(this, sliceMs);
-      this.stop();
+    const { configure } = VideoEncoder.prototype;
+    VideoEncoder.prototype.configure = function (config) {
+      configure.call(this, { ...config, codec: 'unknown' });
     };
   });
   await rig.client.save();

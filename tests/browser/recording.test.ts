@@ -1,10 +1,10 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { frameSizeFor } from '../../extension/background/frame-size.ts';
 import { judge } from '../../scripts/rig/archive.ts';
-import { probe, run } from '../../scripts/rig/ffmpeg.ts';
+import { decode, probe, run } from '../../scripts/rig/ffmpeg.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
 import { storedFootageKeys } from '../../scripts/rig/stored.ts';
 import { badgeOnPage } from './support/targets.ts';
@@ -17,6 +17,8 @@ beforeAll(async () => {
   rig = await Rig.start();
 });
 afterAll(() => rig.close());
+
+const screenshotOf = async ({ dir }) => (await decode(join(dir, 'screenshot.png'))).frames[0];
 
 /** Seeks to the middle in a `<video>`, and then plays to the end. */
 async function playInBrowser(videoPath) {
@@ -96,13 +98,22 @@ test('after 45 s, a save and another a second later each hold the whole last 30 
   }
 });
 
-test("on a still page, a change 100 ms before the save is the video's last frame", async () => {
+test('on a still page, a change 100 ms before the save is the last frame and the screenshot', async () => {
   await rig.record('/clock?still');
   await rig.waitForFootage(2);
   const changedAtMs = await rig.page.evaluate('paintClock()');
   await sleep(100);
-  const { frames } = await judge(await rig.client.save());
-  expect(frames.at(-1).paintedMs).toBe(changedAtMs);
+  const saved = await judge(await rig.client.save());
+  expect(saved.frames.at(-1).paintedMs).toBe(changedAtMs);
+  expect((await screenshotOf(saved)).paintedMs).toBe(changedAtMs);
+});
+
+test('a page that never changes is recorded without a gap', async () => {
+  await rig.record('/clock?still');
+  await rig.waitForFootage(11);
+  const { meta, frames } = await judge(await rig.client.save());
+  expect([meta.warnings, meta.video.gaps]).toEqual([[], []]);
+  expect(frames.length).toBeLessThan(20);
 });
 
 test('the video has the size of the tab, with no bars, and plays whole across a resize', async () => {
@@ -157,6 +168,7 @@ test('a blocked site is black from its first frame, and the video goes on after 
 
   expect(whileBlocked.meta.page).toEqual({ url: '', title: 'Blocked site' });
   expect(whileBlocked.frames.at(-1).brightness).toBeLessThan(8);
+  expect((await screenshotOf(whileBlocked)).brightness).toBeLessThan(8);
   expect(paintedMs[0]).toBeLessThan(leftAtMs);
   expect(paintedMs.filter((ms) => ms > arrivedAtMs && ms < returnedAtMs)).toEqual([]);
   expect(paintedMs.at(-1)).toBeGreaterThan(returnedAtMs);

@@ -26,8 +26,8 @@ test.each([
   const onNothingStored = vi.fn();
   const alarms = { areWritesFailing: () => isFailing, onNothingStored };
   const watchdog = new Watchdog(alarms, new AbortController().signal);
-  watchdog.noteSlice();
-  setInterval(() => watchdog.noteSlice(), 200);
+  watchdog.noteVideo();
+  setInterval(() => watchdog.noteVideo(), 200);
   vi.advanceTimersByTime(patienceMs);
   expect(onNothingStored).not.toHaveBeenCalled();
   vi.advanceTimersByTime(1000);

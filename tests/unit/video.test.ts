@@ -2,22 +2,24 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ensureArchive } from '../../persistence/archive/build.ts';
+import { demux } from '../../persistence/archive/demux.ts';
 import { readArchive } from '../../persistence/archive/read.ts';
 import { assembleVideo } from '../../persistence/archive/video.ts';
 import { appendSlice, sealSegment } from '../../persistence/ring/footage.ts';
+import { encodeConfig, writeRecords } from '../../persistence/ring/packets.ts';
 import { recoverRecording } from '../../persistence/ring/pin.ts';
 import { decode, probe, run } from '../../scripts/rig/ffmpeg.ts';
 import { ensurePrograms } from '../../scripts/setup/programs.ts';
-import { aRecording, START_MS } from '../support/ring.ts';
+import { aRecording, emptyDatabase, START_MS } from '../support/ring.ts';
 
 const dir = mkdtempSync(join(tmpdir(), 'afterimage-'));
 const recording = aRecording();
-let webm: Buffer;
+let stored: Buffer;
 
-/** Like MediaRecorder's: no duration, no cues. Ten frames a second, a keyframe every five seconds. */
-async function encode(size) {
+/** As version 0.1 stored it: no duration, no cues. Ten frames a second, a keyframe every five seconds. */
+async function encodeWebm(size) {
   const { stdout } = await run('ffmpeg', [
     ...['-f', 'lavfi', '-i', `testsrc=size=${size}:rate=10:duration=10.2`],
     ...[
@@ -39,13 +41,25 @@ async function encode(size) {
   return stdout;
 }
 
+/** The same frames as the recorder stores them. */
+async function encode(size) {
+  const { video } = await demux(segment(0, 0, await encodeWebm(size)));
+  const frames = video.packets.map(({ type, timestamp, data }) => ({
+    kind: `${type}Frame`,
+    offsetMs: Math.round(timestamp * 1000),
+    body: data,
+  }));
+  const config = { kind: 'videoConfig', offsetMs: 0, body: encodeConfig(video.decoderConfig) };
+  return Buffer.from(await writeRecords([config, ...frames]).arrayBuffer());
+}
+
 beforeAll(async () => {
   ensurePrograms(['ffmpeg']);
-  webm = await encode('160x120');
+  stored = await encode('160x120');
 }, 300_000);
 afterAll(() => rmSync(dir, { recursive: true }));
 
-const segment = (segmentNumber, startMs = segmentNumber * 10_000, bytes = webm) => ({
+const segment = (segmentNumber, startMs = segmentNumber * 10_000, bytes = stored) => ({
   segmentNumber,
   startMs: START_MS + startMs,
   endMs: START_MS + startMs + 10_150,
@@ -110,15 +124,67 @@ test.each([
   expect((await inspect(video)).complaints).toBe('');
 });
 
-test('a segment torn at any byte leaves a video that decodes, and a word on what is missing', async () => {
-  const cut = fc.oneof(fc.nat(600), fc.nat(Math.floor(webm.length / 2)));
-  const property = fc.asyncProperty(cut, async (length) => {
-    const torn = segment(1, 10_000, webm.subarray(0, length));
-    const { video, warnings } = await assembleVideo([segment(0), torn, segment(2)], recording);
-    expect(await inspect(video)).toMatchObject({ complaints: '', durationMs: 30_150 });
-    expect(warnings.join()).toContain('gap');
+describe.each([
+  ['the recorder', encode],
+  ['version 0.1', encodeWebm],
+])('footage that %s stored', (_, encodeAs) => {
+  test('torn at any byte, leaves a video that decodes and a word on what is missing', async () => {
+    const bytes = await encodeAs('160x120');
+    const cut = fc.oneof(fc.nat(600), fc.nat(Math.floor(bytes.length / 2)));
+    const property = fc.asyncProperty(cut, async (length) => {
+      const torn = segment(1, 10_000, bytes.subarray(0, length));
+      const { video, warnings } = await assembleVideo([segment(0), torn, segment(2)], recording);
+      expect(await inspect(video)).toMatchObject({ complaints: '', durationMs: 30_150 });
+      expect(warnings.join()).toContain('gap');
+    });
+    await fc.assert(property, { seed: 4, numRuns: 12 });
   });
-  await fc.assert(property, { seed: 4, numRuns: 12 });
+
+  test('becomes an archive from the database alone, and only once', async () => {
+    await emptyDatabase();
+    const bytes = await encodeAs('160x120');
+    await sealSegment(recording, segment(0, 0, bytes));
+    for (const sliceNumber of [0, 1, 2]) {
+      const blob = new Blob([bytes.subarray(sliceNumber * 7001, (sliceNumber + 1) * 7001)]);
+      await appendSlice(recording, {
+        ...segment(1),
+        endMs: START_MS + 11_000 + sliceNumber,
+        sliceNumber,
+        blob,
+      });
+    }
+    const { id } = await recoverRecording('extension-ended', START_MS + 60_000);
+    const first = await ensureArchive(id, { viewerTemplate: 'first<!--archive-->' });
+    const second = await ensureArchive(id, { viewerTemplate: 'second<!--archive-->' });
+    expect(Buffer.from(await second.arrayBuffer())).toEqual(Buffer.from(await first.arrayBuffer()));
+
+    const { meta, video } = await readArchive(first);
+    expect(meta).toMatchObject({
+      reason: 'recovered',
+      video: { durationMs: 11_002 },
+      warnings: [],
+    });
+    expect((await inspect({ bytes: await video.arrayBuffer() })).complaints).toBe('');
+  });
+});
+
+test('sound that steps back in time is dropped until it has caught up', async () => {
+  const config = { codec: 'opus', sampleRate: 48_000, numberOfChannels: 2 };
+  const silence = Uint8Array.of(0xfc, 0xff, 0xfe);
+  const sound = writeRecords([
+    { kind: 'audioConfig', offsetMs: 0, body: encodeConfig(config) },
+    ...[-20, 0, 20, 40, 0, 20, 40, 60].map((offsetMs) => ({
+      kind: 'audio',
+      offsetMs,
+      body: silence,
+    })),
+  ]);
+  const { video } = await assembleVideo(
+    [{ ...segment(0), blob: new Blob([stored, sound]) }],
+    recording,
+  );
+  const { audio } = await demux(segment(0, 0, video.bytes));
+  expect(audio.packets.map(({ timestamp }) => timestamp)).toEqual([0, 0.02, 0.04, 0.06]);
 });
 
 test('with no readable segment there is no video, and no error', async () => {
@@ -132,25 +198,4 @@ test('after a sleep the video begins afresh, and what came before is kept beside
     recording,
   );
   expect([video.meta.durationMs, earlierVideo.meta.durationMs]).toEqual([10_150, 20_150]);
-});
-
-test('an archive is built from the database alone, and only once', async () => {
-  await sealSegment(recording, segment(0));
-  for (const sliceNumber of [0, 1, 2]) {
-    const blob = new Blob([webm.subarray(sliceNumber * 7001, (sliceNumber + 1) * 7001)]);
-    await appendSlice(recording, {
-      ...segment(1),
-      endMs: START_MS + 11_000 + sliceNumber,
-      sliceNumber,
-      blob,
-    });
-  }
-  const { id } = await recoverRecording('extension-ended', START_MS + 60_000);
-  const first = await ensureArchive(id, { viewerTemplate: 'first<!--archive-->' });
-  const second = await ensureArchive(id, { viewerTemplate: 'second<!--archive-->' });
-  expect(Buffer.from(await second.arrayBuffer())).toEqual(Buffer.from(await first.arrayBuffer()));
-
-  const { meta, video } = await readArchive(first);
-  expect(meta).toMatchObject({ reason: 'recovered', video: { durationMs: 11_002 }, warnings: [] });
-  expect((await inspect({ bytes: await video.arrayBuffer() })).complaints).toBe('');
 });

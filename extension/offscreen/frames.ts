@@ -1,0 +1,72 @@
+/** Longer than a change of the page takes to arrive as a frame. */
+const CATCH_UP_MS = 100;
+/** Two by two pixels of I420. Whatever draws or encodes it scales it to its display size. */
+const BLACK = Uint8Array.of(0, 0, 0, 0, 128, 128);
+
+/** Closes the frame, and gives a black one of its size. */
+function blackOut(frame: VideoFrame): VideoFrame {
+  const { displayWidth, displayHeight, timestamp } = frame;
+  const like = { displayWidth, displayHeight, timestamp, colorSpace: frame.colorSpace.toJSON() };
+  frame.close();
+  return new VideoFrame(BLACK, { ...like, format: 'I420', codedWidth: 2, codedHeight: 2 });
+}
+
+/**
+ * Closes the frame, and gives another on the same pixels. Chrome lets a process hold only two of a
+ * screen's own, and one that a dead recorder left open would starve the next recorder.
+ */
+function keep(frame: VideoFrame): VideoFrame {
+  const kept = new VideoFrame(frame, { timestamp: frame.timestamp });
+  frame.close();
+  return kept;
+}
+
+/** Holds a track's newest frame. All that is stored of the picture passes through here. */
+export class Frames {
+  /** Lent until the next arrives. */
+  newest?: VideoFrame;
+  isConcealed = false;
+  private catchingUp?: Promise<void>;
+
+  constructor(
+    private readonly track: MediaStreamVideoTrack,
+    private readonly onFrame: () => void,
+  ) {
+    const { readable } = new MediaStreamTrackProcessor({ track });
+    void readable.pipeTo(new WritableStream({ write: (frame) => this.receive(frame) }));
+  }
+
+  setConcealed(isConcealed: boolean): void {
+    this.isConcealed = isConcealed;
+    if (isConcealed) this.newest &&= blackOut(this.newest);
+    else if (this.newest) void this.catchUp();
+  }
+
+  /** Settles once the newest frame shows the present. */
+  catchUp(): Promise<void> {
+    this.catchingUp ??= this.askForFrame().finally(() => {
+      this.catchingUp = undefined;
+    });
+    return this.catchingUp;
+  }
+
+  close(): void {
+    this.newest?.close();
+    this.newest = undefined;
+  }
+
+  private receive(frame: VideoFrame): void {
+    this.newest?.close();
+    this.newest = this.isConcealed ? blackOut(frame) : keep(frame);
+    this.onFrame();
+  }
+
+  /** Chrome sends every reader a frame, even of a still page, when the track gets a new one. */
+  private async askForFrame(): Promise<void> {
+    if (this.track.readyState === 'ended') return;
+    const reader = new MediaStreamTrackProcessor({ track: this.track }).readable.getReader();
+    setTimeout(() => void reader.cancel(), CATCH_UP_MS);
+    (await reader.read()).value?.close();
+    await reader.cancel();
+  }
+}
