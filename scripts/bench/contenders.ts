@@ -1,19 +1,30 @@
 import { fileURLToPath } from 'node:url';
 import type { Settings } from '../../extension/settings.ts';
 import { Rig } from '../rig/rig.ts';
-import { SCENE_ROUTES } from './scenes.ts';
+import type { Floor } from './baseline/offscreen.ts';
+import { SCENE_ROUTES, type SceneName } from './scenes.ts';
 
 export const BASELINE_DIR = fileURLToPath(new URL('../../dist/baseline', import.meta.url));
 
-interface Contender {
+export interface Contender {
   extensionDirs?: string[];
-  settings?: Partial<Settings> & { isCaptureOnly?: boolean };
+  settings?: Partial<Settings> & { floor?: Floor };
+  /** It sits out the others. */
+  scenes?: SceneName[];
 }
+
+const floorOf = (floor: Floor): Contender => ({
+  extensionDirs: [BASELINE_DIR],
+  settings: { floor },
+  scenes: ['still', 'scrolling', 'animation'],
+});
 
 export const CONTENDERS = {
   none: { extensionDirs: [] },
   /** Chrome's own cost: a stream at 15 fps that nothing encodes or stores. */
-  'capture-only': { extensionDirs: [BASELINE_DIR], settings: { isCaptureOnly: true } },
+  'capture-only': floorOf('capture'),
+  /** That stream and a VP8 encoder, with nothing stored. */
+  'encode-only': floorOf('encode'),
   usual: { extensionDirs: [BASELINE_DIR] },
   afterimage: {},
   'afterimage-30fps': { settings: { quality: 'smooth' } },
@@ -23,9 +34,9 @@ export type ContenderName = keyof typeof CONTENDERS;
 
 /** A new browser whose one tab is 1080p. */
 export async function enter(name: ContenderName): Promise<Rig> {
-  const { settings, ...options }: Contender = CONTENDERS[name];
+  const { settings, extensionDirs }: Contender = CONTENDERS[name];
   const rig = await Rig.start({
-    ...options,
+    ...(extensionDirs && { extensionDirs }),
     routes: SCENE_ROUTES,
     args: ['--screen-info={2560x1440}'],
   });

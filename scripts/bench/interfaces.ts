@@ -9,12 +9,14 @@ import { kill } from '../rig/deaths.ts';
 import { Rig } from '../rig/rig.ts';
 import { measureUsage } from '../rig/usage.ts';
 import { type Figures, timed } from './figures.ts';
+import { recordLongHistory } from './long-history.ts';
 import { recordFullWindow } from './long-window.ts';
+import { SCENE_ROUTES } from './scenes.ts';
 import { measureViewing, writeWithRows } from './viewing.ts';
 
 export const SIZES = {
-  '1x': { windowSeconds: 60, rowCount: 5000, exportSeconds: 2, storedKb: 400 },
-  '10x': { windowSeconds: 600, rowCount: 50_000, exportSeconds: 20, storedKb: 4000 },
+  '1x': { windowSeconds: 60, historyMb: 1.2, rowCount: 5000, exportSeconds: 2, storedKb: 400 },
+  '10x': { windowSeconds: 600, historyMb: 12, rowCount: 50_000, exportSeconds: 20, storedKb: 4000 },
 };
 
 const CLI_PATH = join(EXTENSION_DIR, '../node/cli.js');
@@ -70,9 +72,11 @@ async function timeHostLaunch(rig: Rig, storedKb: number): Promise<number> {
 /** Times each way of using the product, on an input and on one ten times as large. */
 export async function measureInterfaces(): Promise<Record<string, Figures>> {
   const columns: Record<string, Figures> = {};
-  const rig = await Rig.start();
+  const rig = await Rig.start({ routes: SCENE_ROUTES });
   try {
     for (const [name, size] of Object.entries(SIZES)) {
+      await recordLongHistory(rig, size.historyMb);
+      const historySaveMs = await timed(() => rig.client.save());
       await recordFullWindow(rig, size.windowSeconds);
       const popupMs = await timePopup(rig);
       await kill(rig, 'worker');
@@ -84,6 +88,7 @@ export async function measureInterfaces(): Promise<Record<string, Figures>> {
         'popup is ready, ms': popupMs,
         'popup is ready, with the worker just stopped, ms': coldPopupMs,
         ...figures,
+        'save of a long history, ms': historySaveMs,
         ...(await measureViewing(rig, longPath, size.exportSeconds)),
         'inspect, ms': await timed(() =>
           promisify(execFile)(process.execPath, [CLI_PATH, 'inspect', longPath]),

@@ -6,7 +6,13 @@ import { longestStep } from '../rig/archive.ts';
 import { decode } from '../rig/ffmpeg.ts';
 import type { Rig } from '../rig/rig.ts';
 import { measureUsage, median } from '../rig/usage.ts';
-import { BASELINE_DIR, type ContenderName, enter } from './contenders.ts';
+import {
+  BASELINE_DIR,
+  CONTENDERS,
+  type Contender,
+  type ContenderName,
+  enter,
+} from './contenders.ts';
 import type { Figures } from './figures.ts';
 import { mainVideoOf, measureQuality } from './quality.ts';
 import { SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
@@ -16,7 +22,7 @@ const MEASURE_MS = 10_000;
 const SETTLE_MS = 2000;
 /**
  * Outlasts the browser's start and the capture indicator, and with one measurement fills a window.
- * It ends within a segment, or the samples would fall on handovers, when two encoders run.
+ * It ends within a segment, or the samples would fall on its seal, when a keyframe is made.
  */
 const LONG_SETTLE_MS = 22_500;
 /** A DOM recording that has backed off tries again this often, which is part of its cost. */
@@ -118,7 +124,9 @@ async function measureScene(
 }
 
 /** Plays the scenes in one browser, under one recording. The figures are named `scene: measure`. */
-export async function measureRecording(name: ContenderName, scenes: SceneName[]): Promise<Figures> {
+export async function measureRecording(name: ContenderName, wanted: SceneName[]): Promise<Figures> {
+  const { scenes: played = wanted }: Contender = CONTENDERS[name];
+  const scenes = wanted.filter((scene) => played.includes(scene));
   const rig = await enter(name);
   const figures: Figures = {};
   const keep = (scene: SceneName, measured: Figures): void => {

@@ -8,8 +8,8 @@ async function start(): Promise<object> {
     reasons: ['USER_MEDIA'],
     justification: 'Records.',
   });
-  const { isCaptureOnly } = await chrome.storage.local.get('isCaptureOnly');
-  return chrome.runtime.sendMessage({ type: 'record', streamId, isCaptureOnly });
+  const { floor } = await chrome.storage.local.get('floor');
+  return chrome.runtime.sendMessage({ type: 'record', streamId, floor });
 }
 
 async function save(): Promise<object> {

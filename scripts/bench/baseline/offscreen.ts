@@ -1,5 +1,10 @@
 /** The usual recorder: VP9 at 1080p, 30 fps and 2.5 Mbit/s, with three segments kept in memory. */
 
+import { VP8 } from '../../../extension/offscreen/video-encoding.ts';
+
+/** In its place, only as much as any recorder must do. */
+export type Floor = 'capture' | 'encode';
+
 const SEGMENT_MS = 10_000;
 
 let segments: Blob[] = [];
@@ -28,18 +33,30 @@ function rotate(): Promise<Blob> {
   });
 }
 
-async function record(chromeMediaSourceId: string, isCaptureOnly: boolean): Promise<object> {
+/** Encodes as Afterimage does, and throws the packets away. */
+function encodeOnly(track: MediaStreamVideoTrack): void {
+  const encoder = new VideoEncoder({ output() {}, error: reportError });
+  encoder.configure({ ...VP8, width: 1920, height: 1080, bitrate: 1_800_000, framerate: 15 });
+  const write = (frame: VideoFrame): void => {
+    if (encoder.encodeQueueSize === 0) encoder.encode(frame);
+    frame.close();
+  };
+  void new MediaStreamTrackProcessor({ track }).readable.pipeTo(new WritableStream({ write }));
+}
+
+async function record(chromeMediaSourceId: string, floor?: Floor): Promise<object> {
   const mandatory = {
     chromeMediaSource: 'tab',
     chromeMediaSourceId,
     maxWidth: 1920,
     maxHeight: 1080,
-    maxFrameRate: isCaptureOnly ? 15 : 30,
+    maxFrameRate: floor ? 15 : 30,
   };
   stream = await navigator.mediaDevices.getUserMedia({
     video: { mandatory },
   } as MediaStreamConstraints);
-  if (!isCaptureOnly) openSegment();
+  if (!floor) openSegment();
+  if (floor === 'encode') stream.getVideoTracks().forEach(encodeOnly);
   return {};
 }
 
@@ -54,15 +71,9 @@ function toBase64(blob: Blob): Promise<string> {
 const collect = async (): Promise<string[]> =>
   Promise.all([...segments, await rotate()].map(toBase64));
 
-chrome.runtime.onMessage.addListener(({ type, streamId, isCaptureOnly }, _sender, respond) => {
+chrome.runtime.onMessage.addListener(({ type, streamId, floor }, _sender, respond) => {
   const answer =
-    type === 'record'
-      ? record(streamId, isCaptureOnly)
-      : type === 'collect'
-        ? collect()
-        : undefined;
+    type === 'record' ? record(streamId, floor) : type === 'collect' ? collect() : undefined;
   answer?.then(respond);
   return answer !== undefined;
 });
-
-export {};

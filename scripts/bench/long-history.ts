@@ -1,0 +1,32 @@
+import { DATABASE_NAME } from '../../persistence/ring/database.ts';
+import type { HistoryBatch, HistoryKey } from '../../persistence/ring/history.ts';
+import type { Rig } from '../rig/rig.ts';
+
+/** Runs in a page of the extension. It repeats the stored history until that has the size. */
+async function repeatHistory(databaseName: string, wantedSize: number): Promise<void> {
+  const answer = <Result>(request: IDBRequest<Result>): Promise<Result> =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  const database = await answer(indexedDB.open(databaseName));
+  const store = database.transaction('history', 'readwrite').objectStore('history');
+  const keys = (await answer(store.getAllKeys())) as HistoryKey[];
+  const batches = await answer<HistoryBatch[]>(store.getAll());
+  const size = batches.reduce((total, { json }) => total + json.length, 0);
+  const copyCount = Math.round(wantedSize / size) - 1;
+  for (const [index, [recordingId, sequence, ...label]] of keys.entries()) {
+    for (let copy = 1; copy <= copyCount; copy++) {
+      const key = [recordingId, sequence + copy * keys.length, ...label];
+      store.put({ ...batches[index], deliveryId: undefined }, key);
+    }
+  }
+  await new Promise((resolve) => store.transaction.addEventListener('complete', resolve));
+  database.close();
+}
+
+/** Leaves a recording running that holds about that much history, most of it DOM changes. */
+export async function recordLongHistory(rig: Rig, historyMb: number): Promise<void> {
+  await rig.record('/light-churn');
+  await rig.waitForFootage(3);
+  await rig.page.goto(rig.site.url('/still'));
+  await rig.waitForFootage(5);
+  await rig.client.evaluate(repeatHistory, DATABASE_NAME, historyMb * 1e6);
+}
