@@ -1,7 +1,7 @@
 import type { Recording } from '../../persistence/ring/schema.ts';
 import type { CaptureOptions, RecorderEnd } from '../recorder-protocol.ts';
 import { Frames } from './frames.ts';
-import type { EncoderEvents } from './packet.ts';
+import { type EncoderEvents, type Packet, tickNowMs } from './packet.ts';
 import { Segment } from './segment.ts';
 import { encodeSound, keepAudible } from './sound.ts';
 import { VideoEncoding } from './video-encoding.ts';
@@ -15,6 +15,8 @@ const WARM_UP_MS = 600;
 const DRAIN_MS = 1000;
 /** Chrome shows the old page until the new one paints, for up to half a second. */
 const REVEAL_DELAY_MS = 800;
+/** Sound that is on its way when its track is silenced keeps coming for this long. */
+const SILENCING_MS = 200;
 
 export interface CaptureEvents {
   onFirstStored(): void;
@@ -30,12 +32,13 @@ export class Capture {
   private readonly frames: Frames;
   private readonly video: VideoEncoding;
   /** The open segment, last, after any whose frames are still in the encoder. */
-  private readonly segments: Segment[] = [];
+  private segments: Segment[] = [];
   private rotationTimer?: ReturnType<typeof setTimeout>;
   private revealTimer?: ReturnType<typeof setTimeout>;
   private hasStored = false;
   /** The segment with which the latest blackout began. */
   private firstBlackNumber = 0;
+  private audibleFromTickMs = 0;
   private readonly warm = Promise.withResolvers<void>();
 
   constructor(
@@ -49,27 +52,21 @@ export class Capture {
     this.watchdog = new Watchdog(
       {
         areWritesFailing: () => this.writer.failure !== undefined,
-        onJump: (lastGoodMs) => {
-          for (const segment of this.segments) segment.endAt(lastGoodMs);
-          void this.rotate();
-        },
+        onJump: (lastGoodMs) => this.resumeAfterJump(lastGoodMs),
         onNoVideo: () => void this.end('failed', 'No video arrived for 5 s.'),
         onNothingStored: () => void this.end('storage-failed', this.writer.failure),
       },
       this.running.signal,
     );
     const encoderEvents: EncoderEvents = {
-      onPacket: (packet) => {
-        if (packet.track === 'video') this.watchdog.noteVideo();
-        this.segments.at(packet.track === 'video' ? 0 : -1)?.add(packet);
-      },
+      onPacket: (packet) => this.route(packet),
       onError: ({ message }) => void this.end('failed', message),
     };
 
     const [picture] = stream.getVideoTracks();
     if (!picture) throw new Error('The stream has no video.');
     picture.addEventListener('ended', () => void this.end('source-ended'));
-    this.frames = new Frames(picture, () => this.video.noteFrame());
+    this.frames = new Frames(picture, () => this.video.noteFrame(), encoderEvents.onError);
     this.video = new VideoEncoding(this.frames, options, encoderEvents);
     for (const sound of stream.getAudioTracks()) {
       keepAudible(sound, this.running.signal);
@@ -77,7 +74,7 @@ export class Capture {
     }
     this.setConcealed(options.isConcealed);
     setTimeout(this.warm.resolve, WARM_UP_MS);
-    this.openSegment();
+    void this.rotate();
   }
 
   /** What is being recorded now. The caller closes it. */
@@ -98,10 +95,12 @@ export class Capture {
     this.revealTimer = undefined;
     if (!this.frames.isConcealed) {
       this.setConcealed(true);
-      for (const segment of this.segments) segment.cutAt(sinceMs);
+      this.audibleFromTickMs = tickNowMs() + SILENCING_MS;
       this.firstBlackNumber = this.nextSegmentNumber;
       void this.rotate();
     }
+    for (const segment of this.segments)
+      if (segment.segmentNumber < this.firstBlackNumber) segment.cutAt(sinceMs);
     this.writer.cut(sinceMs, this.firstBlackNumber);
   }
 
@@ -118,8 +117,8 @@ export class Capture {
     clearTimeout(this.rotationTimer);
     for (const track of this.stream.getTracks()) track.stop();
     setTimeout(() => this.video.close(), DRAIN_MS);
-    await this.sealOpenSegment();
-    this.frames.close();
+    await this.seal(this.segments.at(-1));
+    this.frames.forget();
     // Writes that hang are why a capture ends as `storage-failed`.
     if (end !== 'storage-failed') await this.writer.drained;
     this.events.onEnd(end, detail);
@@ -127,6 +126,7 @@ export class Capture {
 
   private async catchUp(): Promise<void> {
     await this.warm.promise;
+    this.watchdog.checkClock();
     await this.frames.catchUp();
   }
 
@@ -135,29 +135,44 @@ export class Capture {
     for (const sound of this.stream.getAudioTracks()) sound.enabled = !isConcealed;
   }
 
-  /** Settles once the segment that was open is with the writer. */
+  /** Frames leave the encoder in order, so they belong to the oldest segment. Sound does not wait. */
+  private route(packet: Packet): void {
+    if (packet.track === 'audio') {
+      if (packet.tickMs >= this.audibleFromTickMs) this.segments.at(-1)?.add(packet);
+      return;
+    }
+    if (!packet.isRepeat) this.watchdog.noteVideo();
+    this.segments[0]?.add(packet);
+  }
+
+  /** Opens a segment. Settles once the one before it is with the writer. */
   private async rotate(): Promise<void> {
     this.watchdog.checkClock();
     if (this.running.signal.aborted) return;
-    const sealing = this.sealOpenSegment();
-    this.openSegment();
-    await sealing;
-  }
-
-  private openSegment(): void {
+    const previous = this.segments.at(-1);
     this.segments.push(new Segment(this.nextSegmentNumber++, (grown) => this.writer.append(grown)));
+    const sealing = this.seal(previous);
     this.video.encodeKeyframe();
     clearTimeout(this.rotationTimer);
     this.rotationTimer = setTimeout(() => void this.rotate(), SEGMENT_MS);
+    await sealing;
   }
 
-  /** The encoder drains in the order asked, so it is always the oldest segment that is done. */
-  private async sealOpenSegment(): Promise<void> {
-    this.segments.at(-1)?.endAt();
+  private async seal(segment: Segment | undefined): Promise<void> {
+    if (!segment) return;
+    segment.endAt();
     await this.video.drain();
-    const done = this.segments.shift();
-    done?.finish();
-    if (done) this.writer.seal(done);
+    this.segments = this.segments.filter((other) => other !== segment);
+    segment.finish();
+    this.writer.seal(segment);
+  }
+
+  /** After a sleep or a change of the clock, the frame from before it must not pass for a new one. */
+  private resumeAfterJump(lastGoodMs: number): void {
+    for (const segment of this.segments) segment.endAt(lastGoodMs);
+    this.frames.forget();
+    void this.rotate();
+    void this.frames.catchUp();
   }
 
   private noteStored(): void {

@@ -31,9 +31,10 @@ export class Frames {
   constructor(
     private readonly track: MediaStreamVideoTrack,
     private readonly onFrame: () => void,
+    onError: (error: Error) => void,
   ) {
     const { readable } = new MediaStreamTrackProcessor({ track });
-    void readable.pipeTo(new WritableStream({ write: (frame) => this.receive(frame) }));
+    readable.pipeTo(new WritableStream({ write: (frame) => this.receive(frame) })).catch(onError);
   }
 
   setConcealed(isConcealed: boolean): void {
@@ -42,7 +43,7 @@ export class Frames {
     else if (this.newest) void this.catchUp();
   }
 
-  /** Settles once the newest frame shows the present. */
+  /** Asks for a frame of the present. Settles once one is here, or should have been. */
   catchUp(): Promise<void> {
     this.catchingUp ??= this.askForFrame().finally(() => {
       this.catchingUp = undefined;
@@ -50,13 +51,13 @@ export class Frames {
     return this.catchingUp;
   }
 
-  close(): void {
+  forget(): void {
     this.newest?.close();
     this.newest = undefined;
   }
 
   private receive(frame: VideoFrame): void {
-    this.newest?.close();
+    this.forget();
     this.newest = this.isConcealed ? blackOut(frame) : keep(frame);
     this.onFrame();
   }

@@ -4,8 +4,8 @@ import { type Packet, tickNowMs } from './packet.ts';
 
 /** A death loses what came after the last slice. */
 const SLICE_MS = 200;
-/** A span ends this much after its last moment, so that rounding leaves no gap before the next. */
-const OVERLAP_MS = 10;
+/** A span ends this much after its last moment, so that a frame of that very moment is within it. */
+const END_MARGIN_MS = 10;
 
 export interface Part {
   blob: Blob;
@@ -25,7 +25,7 @@ export class Segment {
   private isCut = false;
 
   constructor(
-    private readonly segmentNumber: number,
+    readonly segmentNumber: number,
     private readonly onPart: (segment: Segment) => void,
   ) {}
 
@@ -45,6 +45,7 @@ export class Segment {
     chunk.copyTo(body);
     this.records.push({ kind: track === 'audio' ? track : `${chunk.type}Frame`, offsetMs, body });
 
+    if (!this.hasPicture) return;
     this.sliceTimer ??= setTimeout(
       () => {
         this.slice();
@@ -56,7 +57,7 @@ export class Segment {
 
   /** Takes in the last packets. The last frame then holds until now. */
   finish(): void {
-    if (!this.isCut && this.describedTracks.size > 0) this.slice();
+    if (!this.isCut && this.hasPicture) this.slice();
   }
 
   /** Frames after `atMs` are not to be used. */
@@ -71,9 +72,14 @@ export class Segment {
     this.parts = this.parts.filter(({ endMs }) => endMs <= atMs);
   }
 
+  /** Sound alone is no footage, and must not take the ring from a stopped recording. */
+  private get hasPicture(): boolean {
+    return this.describedTracks.has('video');
+  }
+
   /** By the clock as it stood at the start, so that a jump of the clock cannot stretch a segment. */
   private endOfNowMs(): number {
-    return this.startMs + tickNowMs() - this.startTickMs + OVERLAP_MS;
+    return this.startMs + tickNowMs() - this.startTickMs + END_MARGIN_MS;
   }
 
   private slice(): void {

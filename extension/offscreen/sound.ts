@@ -1,9 +1,25 @@
 import { type EncoderEvents, tickNowMs } from './packet.ts';
 
-/** Two seconds of the 10 ms pieces that Chrome sends, so that a busy thread loses none. */
-const BUFFERED_PIECES = 200;
-/** Sound is timed by its samples, and by its arrival again once the two are this far apart. */
+/** A second of the 10 ms pieces that Chrome sends, for while this thread is busy. */
+const BUFFERED_PIECES = 100;
 const MAX_DRIFT_MS = 100;
+/** More 20 ms packets than that buffer holds. */
+const MAX_PACKETS_ADRIFT = 60;
+
+/**
+ * Times each packet from the end of the one before. Where that stays off the time of arrival, for
+ * longer than a busy thread explains, it is set right.
+ */
+export function createSoundClock(): (arrivedAtMs: number, lengthMs: number) => number {
+  let endMs: number | undefined;
+  let packetsAdrift = 0;
+  return (arrivedAtMs, lengthMs) => {
+    endMs = endMs === undefined ? arrivedAtMs : endMs + lengthMs;
+    packetsAdrift = Math.abs(arrivedAtMs - endMs) > MAX_DRIFT_MS ? packetsAdrift + 1 : 0;
+    if (packetsAdrift > MAX_PACKETS_ADRIFT) endMs = arrivedAtMs;
+    return endMs - lengthMs;
+  };
+}
 
 /** Encodes a track as Opus, until it ends. */
 export async function encodeSound(
@@ -11,14 +27,11 @@ export async function encodeSound(
   { onPacket, onError }: EncoderEvents,
 ): Promise<void> {
   let decoderConfig: AudioDecoderConfig | undefined;
-  let nextTickMs = Number.NEGATIVE_INFINITY;
+  const timePacket = createSoundClock();
   const encoder = new AudioEncoder({
     output(chunk, metadata) {
       decoderConfig = metadata?.decoderConfig ?? decoderConfig;
-      const lengthMs = Math.round((chunk.duration ?? 0) / 1000);
-      const heardAtMs = tickNowMs() - lengthMs;
-      const tickMs = Math.abs(heardAtMs - nextTickMs) > MAX_DRIFT_MS ? heardAtMs : nextTickMs;
-      nextTickMs = tickMs + lengthMs;
+      const tickMs = timePacket(tickNowMs(), Math.round((chunk.duration ?? 0) / 1000));
       onPacket({ track: 'audio', chunk, tickMs, decoderConfig });
     },
     error: onError,

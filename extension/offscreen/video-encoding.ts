@@ -20,7 +20,9 @@ export class VideoEncoding {
   private decoderConfig?: VideoDecoderConfig;
   private config?: VideoEncoderConfig;
   private framesInEncoder = 0;
+  private needsKeyframe = false;
   private lastTickMs = 0;
+  private repeatTickMs?: number;
   /** When the newest frame arrived, until it is encoded. */
   private waitingSinceMs?: number;
 
@@ -33,8 +35,9 @@ export class VideoEncoding {
       output: (chunk, metadata) => {
         this.framesInEncoder--;
         this.decoderConfig = metadata?.decoderConfig ?? this.decoderConfig;
-        const { decoderConfig } = this;
-        onPacket({ track: 'video', chunk, tickMs: chunk.timestamp / 1000, decoderConfig });
+        const tickMs = chunk.timestamp / 1000;
+        const isRepeat = tickMs === this.repeatTickMs;
+        onPacket({ track: 'video', chunk, tickMs, isRepeat, decoderConfig: this.decoderConfig });
         this.encodeWaiting();
       },
       error: onError,
@@ -52,9 +55,11 @@ export class VideoEncoding {
     await this.encoder.flush().catch(() => undefined);
   }
 
-  /** Repeats the newest frame as a keyframe. */
+  /** Repeats the newest frame as a keyframe. With none, the next frame is the keyframe. */
   encodeKeyframe(): void {
-    this.encode(tickNowMs(), true);
+    this.needsKeyframe = true;
+    this.encode(tickNowMs());
+    this.repeatTickMs = this.lastTickMs;
   }
 
   close(): void {
@@ -62,15 +67,16 @@ export class VideoEncoding {
   }
 
   private encodeWaiting(): void {
-    if (this.waitingSinceMs !== undefined) this.encode(this.waitingSinceMs, false);
+    if (this.waitingSinceMs !== undefined) this.encode(this.waitingSinceMs);
   }
 
-  private encode(tickMs: number, isKey: boolean): void {
+  private encode(tickMs: number): void {
     const { newest } = this.frames;
     if (!newest || this.encoder.state === 'closed') return;
     const { displayWidth: width, displayHeight: height } = newest;
     // A shared screen or window can change its size.
-    const keyFrame = isKey || width !== this.config?.width || height !== this.config.height;
+    const keyFrame =
+      this.needsKeyframe || width !== this.config?.width || height !== this.config.height;
     const bitrate = this.rates.bitsPerSecond * (keyFrame ? KEYFRAME_BOOST : 1);
     if (keyFrame || bitrate !== this.config?.bitrate) {
       this.config = { ...VP8, width, height, bitrate, framerate: this.rates.framesPerSecond };
@@ -84,5 +90,6 @@ export class VideoEncoding {
     frame.close();
     this.framesInEncoder++;
     this.waitingSinceMs = undefined;
+    this.needsKeyframe = false;
   }
 }

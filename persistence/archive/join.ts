@@ -13,6 +13,8 @@ import type { VideoMeta } from './meta.ts';
 const VIDEO_CODEC = 'vp8';
 /** A still page gives a frame every two seconds. Much longer is a fault. */
 const MAX_FRAME_INTERVAL_MS = 3000;
+/** The wall clock can step a little between two segments of one capture. */
+const MAX_SEAM_MS = 50;
 
 export interface JoinedVideo {
   /** Not a Blob, which Chrome would copy to another process and back for the zip. */
@@ -26,7 +28,7 @@ interface Timed {
   from: Placed<Demuxed>;
 }
 
-/** Puts a track's packets on the wall clock, less those that the next segment repeats. */
+/** Puts a track's packets on the wall clock, less those past their segment's end. */
 function onWallClock(run: Placed<Demuxed>[], kind: 'video' | 'audio'): Timed[] {
   return run.flatMap((from) =>
     (from.segment[kind]?.packets ?? [])
@@ -39,7 +41,7 @@ function findGaps(frames: Timed[], startMs: number, endMs: number): VideoMeta['g
   return frames.flatMap((frame, index) => {
     const next = frames[index + 1];
     const durationMs = (next?.atMs ?? endMs) - frame.atMs;
-    const captureBroke = next && next.from !== frame.from && next.from.startMs > frame.from.endMs;
+    const captureBroke = next && next.from.startMs - frame.from.endMs > MAX_SEAM_MS;
     const isGap = captureBroke || durationMs > MAX_FRAME_INTERVAL_MS;
     return isGap ? [{ startMs: frame.atMs - startMs, durationMs }] : [];
   });
@@ -62,7 +64,8 @@ export async function joinRun(
   const first = frames[0];
   if (!first) return undefined;
 
-  const { video, audio } = first.from.segment;
+  const { video } = first.from.segment;
+  const audio = run.find(({ segment }) => segment.audio)?.segment.audio;
   const startMs = first.atMs;
   const target = new BufferTarget();
   const output = new Output({ format: new WebMOutputFormat(), target });

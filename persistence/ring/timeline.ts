@@ -1,6 +1,6 @@
 import type { Span } from './schema.ts';
 
-/** Segments overlap a little at each handover. More than this means the clock was set back. */
+/** Segments overlap a little. More than this means the clock was set back. */
 const MAX_OVERLAP_MS = 500;
 
 /** Where a segment goes in the video, by the clock as it stood at the last frame. */

@@ -1,3 +1,4 @@
+import '../support/node-20.ts';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { batchOf, Writer } from '../../extension/background/history/writer.ts';
 import { appendHistory } from '../../persistence/ring/history.ts';
@@ -7,18 +8,6 @@ vi.mock('../../persistence/ring/history.ts', () => ({
   trimHistory: async () => [],
 }));
 vi.useFakeTimers();
-
-// Chrome has these two, and Node has them from version 22.
-Promise.withResolvers ??= () => {
-  const resolvers = {};
-  const promise = new Promise((resolve) => Object.assign(resolvers, { resolve }));
-  return { promise, ...resolvers };
-};
-Map.groupBy ??= (items, keyOf) => {
-  const groups = new Map();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
-};
 
 const append = vi.mocked(appendHistory);
 const written = () => append.mock.lastCall[1].map(({ kind, json }) => [kind, JSON.parse(json)]);

@@ -33,7 +33,7 @@ function rotate(): Promise<Blob> {
   });
 }
 
-/** Encodes as Afterimage does, and throws the packets away. */
+/** Has Afterimage's codec and rates, but makes no further keyframes and throws the packets away. */
 function encodeOnly(track: MediaStreamVideoTrack): void {
   const encoder = new VideoEncoder({ output() {}, error: reportError });
   encoder.configure({ ...VP8, width: 1920, height: 1080, bitrate: 1_800_000, framerate: 15 });

@@ -1,0 +1,120 @@
+import '../support/node-20.ts';
+import fc from 'fast-check';
+import { afterEach, expect, test, vi } from 'vitest';
+import { Capture } from '../../extension/offscreen/capture.ts';
+import { demux } from '../../persistence/archive/demux.ts';
+import { fakeMedia } from '../support/fake-media.ts';
+import { aRecording, emptyDatabase, footageOf, START_MS } from '../support/ring.ts';
+
+const recording = aRecording('recording', 600_000);
+const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
+
+afterEach(() => {
+  vi.useRealTimers();
+  vi.unstubAllGlobals();
+});
+
+async function startCapture(encodeMs = () => 10) {
+  vi.useRealTimers();
+  await emptyDatabase();
+  const toFake = [
+    'setTimeout',
+    'clearTimeout',
+    'setInterval',
+    'clearInterval',
+    'Date',
+    'performance',
+  ];
+  vi.useFakeTimers({ now: START_MS, toFake });
+  const { stream, show } = fakeMedia(encodeMs);
+  const events = { onFirstStored() {}, onEnd: vi.fn() };
+  const capture = new Capture(stream, recording, 0, { isConcealed: false }, events);
+  show('first');
+  await pass(700);
+  return { capture, show, onEnd: events.onEnd };
+}
+
+async function finish(work) {
+  let isDone = false;
+  work.then(() => {
+    isDone = true;
+  });
+  while (!isDone) await pass(20);
+}
+
+/** Throws for a segment that does not begin with a keyframe. */
+async function storedSegments() {
+  const segments = await Promise.all((await footageOf(recording.id)).map(demux));
+  return segments.map(({ startMs, endMs, video }) => ({
+    startMs,
+    endMs,
+    pictures: video.packets
+      .filter(({ timestamp }) => startMs + timestamp * 1000 < endMs)
+      .map(({ data }) => Buffer.from(data).toString()),
+  }));
+}
+
+const storedPictures = async () => (await storedSegments()).flatMap(({ pictures }) => pictures);
+
+test('however slow the encoder, a save holds the newest frame and the segments leave no gap', async () => {
+  const step = fc.record({ afterMs: fc.nat(1500), isSaved: fc.boolean() });
+  const property = fc.asyncProperty(
+    fc.array(step, { minLength: 5, maxLength: 25 }),
+    fc.infiniteStream(fc.nat(300)),
+    async (steps, delaysMs) => {
+      const { capture, show } = await startCapture(() => delaysMs.next().value);
+      for (const [number, { afterMs, isSaved }] of steps.entries()) {
+        await pass(afterMs);
+        show(`frame ${number}`);
+        if (!isSaved) continue;
+        await finish(capture.flush());
+        expect((await storedPictures()).at(-1)).toBe(`frame ${number}`);
+      }
+      await finish(capture.end('stopped'));
+      const segments = await storedSegments();
+      for (const [index, { startMs }] of segments.slice(1).entries())
+        expect(segments[index].endMs).toBeGreaterThanOrEqual(startMs);
+    },
+  );
+  await fc.assert(property, { seed: 6, numRuns: 30 });
+});
+
+test('no frame of a blocked site stays in the footage, however late the word of it comes', async () => {
+  const property = fc.asyncProperty(
+    fc.array(fc.record({ afterMs: fc.nat(300), isSaved: fc.boolean() }), {
+      minLength: 1,
+      maxLength: 6,
+    }),
+    fc.nat(6),
+    fc.infiniteStream(fc.nat(300)),
+    async (steps, toldAfter, delaysMs) => {
+      const { capture, show } = await startCapture(() => delaysMs.next().value);
+      await finish(capture.flush());
+      await pass(500);
+      const blockedAtMs = Date.now();
+      for (const [number, { afterMs, isSaved }] of steps.entries()) {
+        show('blocked');
+        await pass(afterMs);
+        if (number === toldAfter % steps.length) capture.conceal(blockedAtMs);
+        if (isSaved) void capture.flush();
+      }
+      await finish(capture.end('stopped'));
+      expect([...new Set(await storedPictures())]).toEqual(['first', 'black']);
+    },
+  );
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+test('a frame from before a sleep is not stored as one from after it', async () => {
+  const { capture } = await startCapture();
+  vi.setSystemTime(START_MS + 8 * 3_600_000);
+  await pass(1000);
+  await finish(capture.end('source-ended'));
+  expect(await storedSegments()).toMatchObject([{ startMs: START_MS, pictures: ['first'] }]);
+});
+
+test('saves that repeat the last frame do not hide a source that has stalled', async () => {
+  const { capture, onEnd } = await startCapture();
+  for (let second = 0; second < 7; second++) await finish(capture.flush()).then(() => pass(1000));
+  expect(onEnd).toHaveBeenCalledWith('failed', 'No video arrived for 5 s.');
+});
