@@ -25,8 +25,8 @@ async function repeatHistory(databaseName: string, wantedSize: number): Promise<
 /** Leaves a recording running that holds about that much history, most of it DOM changes. */
 export async function recordLongHistory(rig: Rig, historyMb: number): Promise<void> {
   await rig.record('/light-churn');
-  await rig.waitForFootage(3);
+  await rig.waitForFootage(6);
   await rig.page.goto(rig.site.url('/still'));
-  await rig.waitForFootage(5);
+  await rig.waitForFootage(8);
   await rig.client.evaluate(repeatHistory, DATABASE_NAME, historyMb * 1e6);
 }

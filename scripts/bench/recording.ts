@@ -1,8 +1,11 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { eventWithTime } from '@rrweb/types';
 import type { CDPSession } from 'puppeteer-core';
-import { longestStep } from '../rig/archive.ts';
+import { PATHS } from '../../persistence/archive/contents.ts';
+import { REPLAY_EVENT } from '../../persistence/archive/replay.ts';
+import { extract, longestStep } from '../rig/archive.ts';
 import { decode } from '../rig/ffmpeg.ts';
 import type { Rig } from '../rig/rig.ts';
 import { measureUsage, median } from '../rig/usage.ts';
@@ -15,7 +18,7 @@ import {
 } from './contenders.ts';
 import type { Figures } from './figures.ts';
 import { mainVideoOf, measureQuality } from './quality.ts';
-import { SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
+import { type Churn, SCENES, type Scene, type SceneName, STRIP_SHARE } from './scenes.ts';
 
 /** One segment, so that each measurement holds one keyframe and one seal. */
 const MEASURE_MS = 10_000;
@@ -64,11 +67,23 @@ async function measureLoad(rig: Rig, lengthMs: number): Promise<Figures> {
   };
 }
 
+/** How many of the table's rebuilds so far the replay holds. Backing off costs the rest. */
+async function measureKeptChanges(zipPath: string, { rebuilds, sinceMs }: Churn): Promise<Figures> {
+  const { dir } = await extract(zipPath);
+  const events: eventWithTime[] = JSON.parse(readFileSync(join(dir, PATHS.replay(0)), 'utf8'));
+  const kept = events.filter(
+    ({ type, timestamp }) => type === REPLAY_EVENT.change && timestamp > sinceMs,
+  );
+  return { 'rebuilds in the replay, %': Math.min(100, (kept.length / rebuilds) * 100) };
+}
+
 async function measureSave(rig: Rig, name: ContenderName, scene: SceneName): Promise<Figures> {
+  const churn = (await rig.page.evaluate('globalThis.churn')) as Churn | undefined;
   const askedAtMs = Date.now();
   const zip = await rig.client.save();
   const savedAtMs = Date.now();
   const figures = { 'save, ms': savedAtMs - askedAtMs, 'archive, MB': statSync(zip).size / 1e6 };
+  if (churn) return { ...figures, ...(await measureKeptChanges(zip, churn)) };
   if (scene !== 'scrolling') return figures;
 
   // The next archive shows what the recording did during that save.

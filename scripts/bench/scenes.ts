@@ -31,14 +31,20 @@ const page = (body: string): string =>
 const article = (paragraphs: number): string =>
   `<main style="width:1100px;margin:auto">${repeat(paragraphs, (n) => `<p><b>${n}.</b> ${sentence(n, 60)}</p>`)}</main>`;
 
-const churningTable = (rowCount: number): string =>
+/** What a churning table says of itself. */
+export interface Churn {
+  rebuilds: number;
+  sinceMs: number;
+}
+
+const churningTable = (rowCount: number, everyMs: number): string =>
   page(`<table style="width:1100px;margin:auto;table-layout:fixed"></table><script>
-    let rebuilds = 0;
+    globalThis.churn = { rebuilds: 0, sinceMs: Date.now() };
     setInterval(() => {
-      rebuilds++;
+      const rebuilds = ++churn.rebuilds;
       document.querySelector('table').innerHTML = Array.from({ length: ${rowCount} }, (_, n) =>
         '<tr><td>' + n + '<td>Order ' + (n + rebuilds) + '<td><a href="/' + n + '">Open</a><td>' + ((n * rebuilds) % 997)).join('');
-    }, 250);
+    }, ${everyMs});
   </script>`);
 
 const API = {
@@ -102,9 +108,9 @@ export const SCENES = {
   },
   // These come last, as their garbage would blur the memory of the others.
   /** Little enough that Afterimage records every change. */
-  'light-churn': { html: churningTable(100) },
+  'light-churn': { html: churningTable(100, 1000) },
   /** Too much for its DOM recording, which backs off. */
-  churn: { html: churningTable(1000) },
+  churn: { html: churningTable(1000, 250) },
 } satisfies Record<string, Scene>;
 
 export type SceneName = keyof typeof SCENES;
