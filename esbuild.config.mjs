@@ -14,6 +14,8 @@ const EXTENSION_DIR = 'dist/extension';
 
 const readJson = async (path) => JSON.parse(await readFile(path, 'utf8'));
 const { version } = await readJson('package.json');
+/** Chrome keeps an unpacked extension's old worker across restarts, unless the file's name changes. */
+const WORKER_NAME = `${version}-background`;
 const sourceFiles = (await readdir('extension', { recursive: true })).map((file) =>
   join('extension', file),
 );
@@ -50,7 +52,7 @@ const buildWorkers = () =>
   build({
     ...forChrome,
     entryPoints: {
-      background: 'extension/background/main.ts',
+      [WORKER_NAME]: 'extension/background/main.ts',
       'png-worker': 'extension/offscreen/png-worker.ts',
     },
     plugins: [...forChrome.plugins, hurryJszip],
@@ -58,7 +60,11 @@ const buildWorkers = () =>
   });
 
 async function writeManifest() {
-  const manifest = { ...(await readJson('extension/manifest.json')), version };
+  const manifest = {
+    ...(await readJson('extension/manifest.json')),
+    version,
+    background: { service_worker: `${WORKER_NAME}.js`, type: 'module' },
+  };
   await writeFile(join(EXTENSION_DIR, 'manifest.json'), JSON.stringify(manifest, null, 2));
 }
 

@@ -82,6 +82,6 @@ export async function ask<R extends Request>(request: R): Promise<Results[R['typ
   return unwrap(await chrome.runtime.sendMessage<R, Answer<Results[R['type']]>>(request));
 }
 
-/** Page scripts share the message channel, and a compromised page controls its own. */
+/** Page scripts share the message channel, and a compromised page controls its own. The worker has only a URL. */
 export const isFromExtension = (sender: chrome.runtime.MessageSender): boolean =>
-  sender.origin === location.origin || sender.url === chrome.runtime.getURL('background.js');
+  (sender.origin ?? sender.url ?? '').startsWith(location.origin);

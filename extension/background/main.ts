@@ -10,6 +10,8 @@ import { listenForInstall } from './welcome.ts';
 
 // The event that woke the worker reaches only the listeners that this first pass adds.
 
+declare function skipWaiting(): Promise<void>;
+
 const onChange = (): void => void reconcile();
 
 chrome.runtime.onMessage.addListener((message: unknown, sender, respond) => {
@@ -38,6 +40,9 @@ chrome.storage.onChanged.addListener((_changes, area) => holdsSettings(area) && 
 // The first lookup loads the strings for the whole process. Left to a page that closes in the
 // middle of it, every string would stay empty.
 chrome.i18n.getMessage('extensionDescription');
+
+// A new version must not wait for the old one's worker, which cannot read what its recorder stores.
+addEventListener('install', () => void skipWaiting());
 
 listenForInstall();
 listenForHistory();

@@ -5,6 +5,14 @@ import { EXTENSION_ID, extensionUrl } from './extension.ts';
 import { waitFor } from './wait.ts';
 import { dismissWelcome } from './welcome.ts';
 
+/** Runs in the hidden page. A message is lost while a new version's worker replaces the old one. */
+async function hasOwnWorker(): Promise<boolean> {
+  const { background } = chrome.runtime.getManifest() as chrome.runtime.ManifestV3;
+  const worker = (await navigator.serviceWorker.getRegistration())?.active;
+  const ownUrl = chrome.runtime.getURL(background?.service_worker ?? '');
+  return worker?.state === 'activated' && worker.scriptURL === ownUrl;
+}
+
 /**
  * Drives the extension through its public messages, from a hidden page of its origin. It never
  * attaches to the service worker, which a debugger would keep alive.
@@ -34,9 +42,7 @@ export class ExtensionClient {
     session.once('Inspector.targetCrashed', () => void session.detach().catch(() => {}));
 
     const client = new ExtensionClient(browser, session);
-    await waitFor('a page of the extension', () =>
-      client.evaluate(() => Boolean(globalThis.chrome?.runtime?.id)).catch(() => false),
-    );
+    await waitFor("the extension's worker", () => client.evaluate(hasOwnWorker).catch(() => false));
     await dismissWelcome(client);
     return client;
   }

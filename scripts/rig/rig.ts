@@ -75,10 +75,14 @@ export class Rig {
     await this.page.goto(path.startsWith('/') ? this.site.url(path) : path);
   }
 
-  /** The newest, as a worker from before a reload can still be listed. */
+  /** Goes by the end of the name. It gives the newest, as a worker from before a reload can still be listed. */
   targetOf(file: string): Promise<Target> {
     return waitFor(file, () =>
-      this.browser.targets().findLast((target) => target.url() === extensionUrl(file)),
+      this.browser
+        .targets()
+        .findLast(
+          (target) => target.url().startsWith(extensionUrl('')) && target.url().endsWith(file),
+        ),
     );
   }
 

@@ -1,3 +1,5 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { judge } from '../../scripts/rig/archive.ts';
 import { contextIdOf, DEATHS, kill } from '../../scripts/rig/deaths.ts';
@@ -95,4 +97,25 @@ test('the user is told of a recovery, which outlives the next Start', async () =
   await (await reopenPopup(rig, popup)).locator('.note.warning button').click();
   const { meta } = await judge(await rig.client.downloaded(report.filename));
   expect(meta.reason).toBe('recovered');
+});
+
+test("after a restart, a new version runs its own worker and finds the old one's footage", async () => {
+  await rig.record();
+  await rig.waitForFootage(1);
+  const browser = await DEATHS.browser(rig);
+  await browser.strike();
+  const manifestPath = join(rig.extensionDir, 'manifest.json');
+  const manifest = JSON.parse(await readFile(manifestPath, 'utf8'));
+  const worker = await readFile(join(rig.extensionDir, manifest.background.service_worker), 'utf8');
+  await writeFile(
+    join(rig.extensionDir, '99.0.0-background.js'),
+    `globalThis.isNew = true;${worker}`,
+  );
+  manifest.version = '99.0.0';
+  manifest.background.service_worker = '99.0.0-background.js';
+  await writeFile(manifestPath, JSON.stringify(manifest));
+  await browser.revive();
+
+  expect((await judge(await rig.client.save())).meta.reason).toBe('recovered');
+  expect(await runIn(rig, 'background.js', () => globalThis.isNew)).toBe(true);
 });

@@ -95,7 +95,12 @@ test('the zip for the store has the notices, no key and no development files', a
   expect(packed).not.toHaveProperty('key');
 
   const paths = Object.keys(zip.files);
-  expect(paths).toEqual(expect.arrayContaining(['background.js', '_locales/en/messages.json']));
+  expect(paths).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^[\d.]+-background\.js$/),
+      '_locales/en/messages.json',
+    ]),
+  );
   expect(paths.filter((path) => /\.(tsx?|map|md)$|node_modules|test/.test(path))).toEqual([]);
 
   const notices = await zip.file('THIRD_PARTY_NOTICES.txt').async('string');
