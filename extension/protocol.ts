@@ -82,6 +82,9 @@ export async function ask<R extends Request>(request: R): Promise<Results[R['typ
   return unwrap(await chrome.runtime.sendMessage<R, Answer<Results[R['type']]>>(request));
 }
 
-/** Page scripts share the message channel, and a compromised page controls its own. The worker has only a URL. */
+/**
+ * Page scripts share the message channel, and a compromised page controls its own. The worker is a
+ * sender with a URL and no origin.
+ */
 export const isFromExtension = (sender: chrome.runtime.MessageSender): boolean =>
   (sender.origin ?? sender.url ?? '').startsWith(location.origin);

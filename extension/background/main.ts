@@ -5,7 +5,7 @@ import { onNotificationButton, onNotificationClick, onShortcut } from './control
 import { listenForHistory } from './history/index.ts';
 import { listenWhileLive, reconcile } from './reconcile.ts';
 import { handleRequest } from './requests.ts';
-import { leaveWakeUpCall } from './wake-up-call.ts';
+import { onCaptureChange } from './wake-up-call.ts';
 import { listenForInstall } from './welcome.ts';
 
 // The event that woke the worker reaches only the listeners that this first pass adds.
@@ -32,7 +32,7 @@ chrome.notifications.onClicked.addListener(onNotificationClick);
 
 chrome.runtime.onStartup.addListener(onChange);
 chrome.alarms.onAlarm.addListener(onChange);
-chrome.tabCapture.onStatusChanged.addListener(leaveWakeUpCall);
+chrome.tabCapture.onStatusChanged.addListener(onCaptureChange);
 chrome.tabCapture.onStatusChanged.addListener(onChange);
 chrome.downloads.onChanged.addListener(({ state }) => state && onChange());
 chrome.storage.onChanged.addListener((_changes, area) => holdsSettings(area) && onChange());

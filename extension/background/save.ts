@@ -14,6 +14,7 @@ import { type Live, readLive } from './live.ts';
 import { askBuilder, askRecorder } from './recorder.ts';
 import { t } from './text.ts';
 import { describePage } from './view.ts';
+import { leaveWakeUpCall } from './wake-up-call.ts';
 
 /** The page may be frozen, in an `alert()` or at a breakpoint. The save goes on without it. */
 const FLUSH_MS = 1000;
@@ -39,6 +40,8 @@ async function flush(live: Live): Promise<Flushed> {
   const attempt = <Result>(work: Promise<Result>): Promise<Result | undefined> =>
     before(deadline, work).catch(() => undefined);
 
+  // While it builds the archive, this worker is too busy to hear of the recorder's death.
+  if (live.tabId !== undefined) leaveWakeUpCall(live.tabId);
   await attempt(syncConcealment(live));
   const [videoWarnings, historyWarnings, screenshot, page] = await Promise.all([
     flushVideo(deadline),

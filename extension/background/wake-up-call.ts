@@ -17,14 +17,8 @@ function watchWorker(lengthMs: number): void {
  * Chrome tells of a recorder's death once. Should this worker die too before it has respawned the
  * recorder, the tab is the only context left that can wake the next.
  */
-export async function leaveWakeUpCall({
-  tabId,
-  status,
-}: chrome.tabCapture.CaptureInfo): Promise<void> {
-  if (status !== 'stopped') return;
-  const [live, hasRecorder] = await Promise.all([readLive(), chrome.offscreen.hasDocument()]);
-  if (live?.phase !== 'recording' || hasRecorder) return;
-  await chrome.scripting
+export function leaveWakeUpCall(tabId: number): void {
+  chrome.scripting
     .executeScript({
       target: { tabId },
       injectImmediately: true,
@@ -33,4 +27,13 @@ export async function leaveWakeUpCall({
     })
     // The tab may have gone as well.
     .catch(() => undefined);
+}
+
+export async function onCaptureChange({
+  tabId,
+  status,
+}: chrome.tabCapture.CaptureInfo): Promise<void> {
+  if (status !== 'stopped') return;
+  const [live, hasRecorder] = await Promise.all([readLive(), chrome.offscreen.hasDocument()]);
+  if (live?.phase === 'recording' && !hasRecorder) leaveWakeUpCall(tabId);
 }

@@ -14,7 +14,7 @@ export const VP8 = {
   latencyMode: 'quality',
 } as const;
 
-/** One VP8 encoder for the whole capture: starting one costs more than ten seconds of a still page. */
+/** One encoder for the whole capture: a start costs more than it does to encode a still segment. */
 export class VideoEncoding {
   private readonly encoder: VideoEncoder;
   private decoderConfig?: VideoDecoderConfig;

@@ -35,20 +35,34 @@ test('a dead offscreen document is respawned, though the worker is dead too', as
   expect(await badgeOnPage(rig)).toBe('REC');
 });
 
-test('a worker that dies before it has respawned the recorder is woken to finish', async () => {
-  await rig.record('/clock?still');
-  await rig.waitForFootage(1);
-  const workerDeath = await DEATHS.worker(rig);
-  await runIn(rig, 'background.js', () => {
-    chrome.offscreen.createDocument = () => new Promise(() => (globalThis.isStuck = true));
-  });
-  await kill(rig, 'offscreen');
-  await expect.poll(() => runIn(rig, 'background.js', () => globalThis.isStuck)).toBe(true);
-  await workerDeath.strike();
-  // A message would wake the worker, and this question does not.
-  await expect.poll(() => contextIdOf(rig, 'OFFSCREEN_DOCUMENT')).toBeDefined();
-  await rig.waitForFootage((await rig.status()).bufferedSeconds + 0.5);
-});
+test.each([
+  ['is respawning it', 'createDocument', false],
+  ['is too busy with a save to hear of it', 'hasDocument', true],
+])(
+  "after the recorder's death, a worker that dies as it %s is woken",
+  async (_, hangingCall, isSaving) => {
+    await rig.record('/clock?still');
+    await rig.waitForFootage(1);
+    const workerDeath = await DEATHS.worker(rig);
+    await runIn(
+      rig,
+      'background.js',
+      `() => { chrome.offscreen.${hangingCall} = () => new Promise(() => (globalThis.isStuck = true)); }`,
+    );
+    const hanging = () =>
+      expect.poll(() => runIn(rig, 'background.js', () => globalThis.isStuck)).toBe(true);
+    if (isSaving) {
+      rig.client.send({ type: 'SAVE_ARCHIVE' }).catch(() => undefined);
+      await hanging();
+    }
+    await kill(rig, 'offscreen');
+    await hanging();
+    await workerDeath.strike();
+    // A message would wake the worker, and this question does not.
+    await expect.poll(() => contextIdOf(rig, 'OFFSCREEN_DOCUMENT')).toBeDefined();
+    await rig.waitForFootage((await rig.status()).bufferedSeconds + 0.5);
+  },
+);
 
 test.each(['offscreen-ungranted', 'process', 'reload', 'update', 'browser'])(
   'after the death "%s" the footage is recovered',
