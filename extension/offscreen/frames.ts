@@ -1,7 +1,16 @@
 /** Longer than a change of the page takes to arrive as a frame. */
 const CATCH_UP_MS = 100;
+/** Longer than the time between two frames at any quality. */
+const STILL_AFTER_MS = 200;
 /** Two by two pixels of I420. Whatever draws or encodes it scales it to its display size. */
 const BLACK = Uint8Array.of(0, 0, 0, 0, 128, 128);
+
+declare global {
+  interface MediaStreamVideoTrack {
+    /** Chrome's own, which the DOM's types lack. */
+    readonly stats: { discardedFrames: number };
+  }
+}
 
 /** Closes the frame, and gives a black one of its size. */
 function blackOut(frame: VideoFrame): VideoFrame {
@@ -27,6 +36,8 @@ export class Frames {
   newest?: VideoFrame;
   isConcealed = false;
   private catchingUp?: Promise<void>;
+  private stillTimer?: ReturnType<typeof setTimeout>;
+  private discardedFrames = 0;
 
   constructor(
     private readonly track: MediaStreamVideoTrack,
@@ -60,6 +71,15 @@ export class Frames {
     this.forget();
     this.newest = this.isConcealed ? blackOut(frame) : keep(frame);
     this.onFrame();
+    clearTimeout(this.stillTimer);
+    this.stillTimer = setTimeout(() => this.makeUpForDiscarded(), STILL_AFTER_MS);
+  }
+
+  /** Chrome discards a frame that follows another too closely, even if it shows the last change. */
+  private makeUpForDiscarded(): void {
+    const { discardedFrames } = this.track.stats;
+    if (discardedFrames > this.discardedFrames) void this.catchUp();
+    this.discardedFrames = discardedFrames;
   }
 
   /** Chrome sends every reader a frame, even of a still page, when the track gets a new one. */

@@ -108,6 +108,19 @@ test('on a still page, a change 100 ms before the save is the last frame and the
   expect((await screenshotOf(saved)).paintedMs).toBe(changedAtMs);
 });
 
+test('a change that closely follows another is not left out', async () => {
+  await rig.record('/clock?still');
+  await rig.waitForFootage(1);
+  const changesMs = [];
+  for (const afterMs of [25, 33, 40, 50]) {
+    await sleep(1200);
+    const twice = `paintClock(); new Promise((done) => setTimeout(() => done(paintClock()), ${afterMs}))`;
+    changesMs.push(await rig.page.evaluate(twice));
+  }
+  const { paintedMs } = await judge(await sleep(1200).then(() => rig.client.save()));
+  expect(paintedMs).toEqual(expect.arrayContaining(changesMs));
+});
+
 test('a page that never changes is recorded without a gap', async () => {
   await rig.record('/clock?still');
   await rig.waitForFootage(11);

@@ -51,7 +51,7 @@ export function fakeMedia(encodeMs: () => number) {
 
   for (const fake of [VideoFrame, VideoEncoder, MediaStreamTrackProcessor])
     vi.stubGlobal(fake.name, fake);
-  const track = Object.assign(new EventTarget(), { stop() {} });
+  const track = Object.assign(new EventTarget(), { stop() {}, stats: { discardedFrames: 0 } });
   return {
     stream: { getTracks: () => [track], getVideoTracks: () => [track], getAudioTracks: () => [] },
     show(picture) {
