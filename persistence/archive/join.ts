@@ -6,11 +6,11 @@ import {
   Output,
   WebMOutputFormat,
 } from 'mediabunny';
+import { VIDEO_CODEC } from '../ring/packets.ts';
 import type { Placed } from '../ring/timeline.ts';
 import type { Demuxed } from './demux.ts';
 import type { VideoMeta } from './meta.ts';
 
-const VIDEO_CODEC = 'vp8';
 /** A still page gives a frame every two seconds. Much longer is a fault. */
 const MAX_FRAME_INTERVAL_MS = 3000;
 /** The wall clock can step a little between two segments of one capture. */

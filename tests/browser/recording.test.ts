@@ -7,7 +7,7 @@ import { judge } from '../../scripts/rig/archive.ts';
 import { decode, probe, run } from '../../scripts/rig/ffmpeg.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
 import { storedFootageKeys } from '../../scripts/rig/stored.ts';
-import { badgeOnPage } from './support/targets.ts';
+import { badgeOnPage, runIn } from './support/targets.ts';
 
 /** The product's bounds, times this, leave room for a noisy machine. */
 const NOISE = 3;
@@ -121,12 +121,28 @@ test('a change that closely follows another is not left out', async () => {
   expect(paintedMs).toEqual(expect.arrayContaining(changesMs));
 });
 
-test('a page that never changes is recorded without a gap', async () => {
+test('a page that stands still has no gap while the encoder rests, and its next change shows', async () => {
   await rig.record('/clock?still');
-  await rig.waitForFootage(11);
-  const { meta, frames } = await judge(await rig.client.save());
-  expect([meta.warnings, meta.video.gaps]).toEqual([[], []]);
-  expect(frames.length).toBeLessThan(20);
+  const stillAtMs = await rig.page.evaluate('paintClock()');
+  await runIn(
+    rig,
+    'offscreen.html',
+    () =>
+      new Promise((onClose) => {
+        const { close } = VideoEncoder.prototype;
+        VideoEncoder.prototype.close = function () {
+          onClose(close.call(this));
+        };
+      }),
+  );
+  await sleep(5000);
+  const changedAtMs = await rig.page.evaluate('paintClock()');
+  await sleep(300);
+
+  const { meta, paintedMs, complaints } = await judge(await rig.client.save());
+  expect([meta.warnings, meta.video.gaps, complaints]).toEqual([[], [], '']);
+  expect([...new Set(paintedMs.filter((ms) => ms >= stillAtMs))]).toEqual([stillAtMs, changedAtMs]);
+  expect(paintedMs.length).toBeLessThan(meta.video.durationMs / 1000);
 });
 
 test('the video has the size of the tab, with no bars, and plays whole across a resize', async () => {

@@ -1,8 +1,20 @@
 import { vi } from 'vitest';
 
-/** Stands in for Chrome's track and encoder. A frame's pixels are a word, and so is its packet. */
+const FRAME_BYTES = 16;
+
+/** Gives a segment's pictures. Like a real decoder, it needs the packet that a delta was made after. */
+export function fakeDecode(packets) {
+  const all = packets.map(({ data }) => JSON.parse(Buffer.from(data).toString()));
+  return all.map(({ picture, after }, index) =>
+    after === null || after === all[index - 1]?.id ? picture : 'garbled',
+  );
+}
+
+/** Stands in for Chrome's track and encoder. A frame's pixels are a word. */
 export function fakeMedia(encodeMs: () => number) {
   const readers = new Set<ReadableStreamDefaultController>();
+  const openEncoders = new Set();
+  let packetCount = 0;
 
   class VideoFrame {
     displayWidth = 2;
@@ -12,30 +24,35 @@ export function fakeMedia(encodeMs: () => number) {
       if (source.isClosed) throw new Error('The frame is closed.');
       Object.assign(this, { picture: source.picture ?? 'black', timestamp });
     }
+    allocationSize = () => FRAME_BYTES;
+    async copyTo(pixels) {
+      Buffer.from(pixels).write(this.picture.padEnd(FRAME_BYTES));
+    }
     close() {
       this.isClosed = true;
     }
   }
 
   class VideoEncoder {
-    queue = Promise.resolve();
-    constructor(readonly callbacks) {}
+    constructor(readonly callbacks) {
+      openEncoders.add(this);
+    }
     configure() {}
-    close() {}
-    flush = () => this.inOrder(0, () => {});
-    encode({ picture, timestamp }, { keyFrame }) {
-      const bytes = Buffer.from(picture);
+    close() {
+      openEncoders.delete(this);
+    }
+    encode({ picture }, { keyFrame }) {
+      const id = ++packetCount;
+      const bytes = Buffer.from(
+        JSON.stringify({ picture, id, after: keyFrame ? null : this.lastId }),
+      );
+      this.lastId = id;
       const chunk = {
         type: keyFrame ? 'key' : 'delta',
-        timestamp,
         byteLength: bytes.length,
         copyTo: (into) => into.set(bytes),
       };
-      this.inOrder(encodeMs(), () => this.callbacks.output(chunk, { decoderConfig: {} }));
-    }
-    inOrder(ms, work) {
-      this.queue = this.queue.then(() => new Promise((done) => setTimeout(done, ms))).then(work);
-      return this.queue;
+      setTimeout(() => this.callbacks.output(chunk, { decoderConfig: {} }), encodeMs());
     }
   }
 
@@ -51,8 +68,11 @@ export function fakeMedia(encodeMs: () => number) {
 
   for (const fake of [VideoFrame, VideoEncoder, MediaStreamTrackProcessor])
     vi.stubGlobal(fake.name, fake);
+  // The real one answers from another thread, which fake timers would outrun.
+  vi.stubGlobal('crypto', { subtle: { digest: async (_, pixels) => pixels.slice() } });
   const track = Object.assign(new EventTarget(), { stop() {}, stats: { discardedFrames: 0 } });
   return {
+    openEncoders,
     stream: { getTracks: () => [track], getVideoTracks: () => [track], getAudioTracks: () => [] },
     show(picture) {
       for (const reader of readers) reader.enqueue(new VideoFrame({ picture }));

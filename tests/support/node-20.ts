@@ -1,7 +1,7 @@
 // Chrome has these two, and Node has them from version 22.
 Promise.withResolvers ??= () => {
   const resolvers = {};
-  const promise = new Promise((resolve) => Object.assign(resolvers, { resolve }));
+  const promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }));
   return { promise, ...resolvers };
 };
 Map.groupBy ??= (items, keyOf) => {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Capture } from '../../extension/offscreen/capture.ts';
 import { demux } from '../../persistence/archive/demux.ts';
-import { fakeMedia } from '../support/fake-media.ts';
+import { fakeDecode, fakeMedia } from '../support/fake-media.ts';
 import { aRecording, emptyDatabase, footageOf, START_MS } from '../support/ring.ts';
 
 const recording = aRecording('recording', 600_000);
@@ -26,12 +26,12 @@ async function startCapture(encodeMs = () => 10) {
     'performance',
   ];
   vi.useFakeTimers({ now: START_MS, toFake });
-  const { stream, show } = fakeMedia(encodeMs);
+  const { stream, ...media } = fakeMedia(encodeMs);
   const events = { onFirstStored() {}, onEnd: vi.fn() };
   const capture = new Capture(stream, recording, 0, { isConcealed: false }, events);
-  show('first');
+  media.show('first');
   await pass(700);
-  return { capture, show, onEnd: events.onEnd };
+  return { ...media, capture, onEnd: events.onEnd };
 }
 
 async function finish(work) {
@@ -48,9 +48,9 @@ async function storedSegments() {
   return segments.map(({ startMs, endMs, video }) => ({
     startMs,
     endMs,
-    pictures: video.packets
-      .filter(({ timestamp }) => startMs + timestamp * 1000 < endMs)
-      .map(({ data }) => Buffer.from(data).toString()),
+    pictures: fakeDecode(
+      video.packets.filter(({ timestamp }) => startMs + timestamp * 1000 < endMs),
+    ),
   }));
 }
 
@@ -77,6 +77,61 @@ test('however slow the encoder, a save holds the newest frame and the segments l
     },
   );
   await fc.assert(property, { seed: 6, numRuns: 30 });
+});
+
+test('a page that stands still needs no encoder, and its next change is stored', async () => {
+  const { capture, show, openEncoders } = await startCapture();
+  for (let repeat = 0; repeat < 30; repeat++) await pass(2000).then(() => show('first'));
+  expect(openEncoders.size).toBe(0);
+  show('second');
+  await finish(capture.end('stopped'));
+  const pictures = await storedPictures();
+  expect(pictures.pop()).toBe('second');
+  expect(pictures).toEqual(Array(1 + 30 + 6).fill('first'));
+});
+
+test('whenever the encoder rests and wakes, the footage decodes to the pictures that were shown', async () => {
+  const spell = fc.record({
+    repeatCount: fc.nat(20),
+    everyMs: fc.constantFrom(700, 1900, 2000, 2100),
+    isSaved: fc.boolean(),
+  });
+  const property = fc.asyncProperty(fc.array(spell, { maxLength: 6 }), async (spells) => {
+    const { capture, show, openEncoders } = await startCapture();
+    const shown = ['first'];
+    for (const [number, { repeatCount, everyMs, isSaved }] of spells.entries()) {
+      shown.push(`picture ${number % 2}`);
+      for (let repeat = 0; repeat <= repeatCount; repeat++) {
+        show(shown.at(-1));
+        await pass(everyMs);
+      }
+      if (isSaved) await finish(capture.flush());
+    }
+    await finish(capture.end('stopped'));
+    await pass(1000);
+    const pictures = await storedPictures();
+    expect(pictures.filter((picture, index) => picture !== pictures[index - 1])).toEqual(shown);
+    expect(openEncoders.size).toBe(0);
+  });
+  await fc.assert(property, { seed: 8, numRuns: 40 });
+});
+
+test.each([
+  ['skips frames to keep up', false, 2],
+  ['skips none just after a save', true, 5],
+])('an encoder that stalls %s', async (_, isSaved, storedCount) => {
+  let encodeMs = 10;
+  const { capture, show } = await startCapture(() => encodeMs);
+  if (isSaved) await finish(capture.flush()).then(() => pass(20));
+  for (let number = 0; number < 5; number++) {
+    encodeMs = number === 0 ? 500 : 10;
+    show(`frame ${number}`);
+    await pass(67);
+  }
+  await finish(capture.end('source-ended'));
+  expect((await storedPictures()).filter((picture) => picture !== 'first')).toHaveLength(
+    storedCount,
+  );
 });
 
 test('no frame of a blocked site stays in the footage, however late the word of it comes', async () => {

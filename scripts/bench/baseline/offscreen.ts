@@ -1,6 +1,6 @@
 /** The usual recorder: VP9 at 1080p, 30 fps and 2.5 Mbit/s, with three segments kept in memory. */
 
-import { VP8 } from '../../../extension/offscreen/video-encoding.ts';
+import { VP8 } from '../../../extension/offscreen/vp8.ts';
 
 /** In its place, only as much as any recorder must do. */
 export type Floor = 'capture' | 'encode';

@@ -1,0 +1,52 @@
+import { VIDEO_CODEC } from '../../persistence/ring/packets.ts';
+import type { CaptureOptions } from '../recorder-protocol.ts';
+import type { Packet } from './packet.ts';
+
+/** At the plain bitrate a keyframe blurs small text, and a still page then stays blurred. */
+const KEYFRAME_BOOST = 4;
+export const VP8 = {
+  codec: VIDEO_CODEC,
+  contentHint: 'text',
+  // With these two, each frame gives one packet, at once.
+  hardwareAcceleration: 'prefer-software',
+  latencyMode: 'quality',
+} as const;
+
+export type Rates = Pick<CaptureOptions, 'bitsPerSecond' | 'framesPerSecond'>;
+export type Encoded = Pick<Packet, 'chunk' | 'decoderConfig'>;
+
+/** Chrome's encoder, one frame at a time. */
+export class Vp8Encoder {
+  private config?: VideoEncoderConfig;
+  private decoderConfig?: VideoDecoderConfig;
+  private pending?: PromiseWithResolvers<Encoded>;
+  private readonly encoder = new VideoEncoder({
+    output: (chunk, metadata) => {
+      this.decoderConfig = metadata?.decoderConfig ?? this.decoderConfig;
+      this.pending?.resolve({ chunk, decoderConfig: this.decoderConfig });
+    },
+    error: (error) => this.pending?.reject(error),
+  });
+
+  constructor(private readonly rates: Rates) {}
+
+  /** The first frame is always a keyframe. */
+  encode(frame: VideoFrame, wantsKeyframe: boolean): Promise<Encoded> {
+    const { displayWidth: width, displayHeight: height } = frame;
+    // A shared screen or window can change its size.
+    const keyFrame = wantsKeyframe || width !== this.config?.width || height !== this.config.height;
+    const bitrate = this.rates.bitsPerSecond * (keyFrame ? KEYFRAME_BOOST : 1);
+    if (keyFrame || bitrate !== this.config?.bitrate) {
+      this.config = { ...VP8, width, height, bitrate, framerate: this.rates.framesPerSecond };
+      this.encoder.configure(this.config);
+    }
+    this.encoder.encode(frame, { keyFrame });
+    this.pending = Promise.withResolvers();
+    return this.pending.promise;
+  }
+
+  close(): void {
+    if (this.encoder.state !== 'closed') this.encoder.close();
+    this.pending?.reject(new Error('The encoder was closed.'));
+  }
+}
