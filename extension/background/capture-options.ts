@@ -2,9 +2,10 @@ import { messageOf } from '../../persistence/errors.ts';
 import type { PageInfo } from '../../persistence/ring/schema.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
 import { loadSettings, type Settings } from '../settings.ts';
+import { showsBlockedSite } from '../tabs.ts';
 import { frameSizeFor } from './frame-size.ts';
 import { t } from './text.ts';
-import { measureViewport, showsBlockedSite } from './view.ts';
+import { measureViewport } from './view.ts';
 
 type Quality = Pick<CaptureOptions, 'width' | 'height' | 'framesPerSecond' | 'bitsPerSecond'>;
 

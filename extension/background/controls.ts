@@ -1,8 +1,8 @@
 import { messageOf } from '../../persistence/errors.ts';
+import { readStatus } from '../status.ts';
 import { notifyProblem, topicOf } from './notices.ts';
 import { inTurn } from './reconcile.ts';
 import { handleRequest } from './requests.ts';
-import { readStatus } from './status.ts';
 import { t } from './text.ts';
 
 /** Shortcuts and notifications. A failed save has raised its own notification by the time it throws. */

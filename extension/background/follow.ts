@@ -1,12 +1,13 @@
 import { createQueue } from '../../persistence/queue.ts';
 import { readRecording, updateRecording } from '../../persistence/ring/recordings.ts';
+import { type Live, readLive } from '../live.ts';
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
 import { loadSettings } from '../settings.ts';
+import { showsBlockedSite, tabInFront, tabsInView } from '../tabs.ts';
 import { clearTabBadge, showRecordingBadge } from './badge.ts';
 import { type Switch, switchable, together } from './listeners.ts';
-import { type Live, readLive } from './live.ts';
 import { askRecorder } from './recorder.ts';
-import { namePage, showsBlockedSite, tabInFront, tabsInView } from './view.ts';
+import { namePage } from './view.ts';
 
 /** Keeps the blackout, the badge and the stored page in step with what is in view. */
 

@@ -4,18 +4,18 @@ import { measureRing } from '../../persistence/ring/footage.ts';
 import { recoverRecording } from '../../persistence/ring/pin.ts';
 import { deleteStrayHistory, updateRecording } from '../../persistence/ring/recordings.ts';
 import type { Interruption } from '../../persistence/ring/schema.ts';
+import { type Live, readLive, writeLive } from '../live.ts';
 import type { RecorderState } from '../recorder-protocol.ts';
+import { findTab, tabInFront } from '../tabs.ts';
 import { clearTabBadge } from './badge.ts';
 import { prepareCapture } from './capture-options.ts';
 import { sleep, within } from './deadline.ts';
 import { storePage } from './follow.ts';
 import { flushHistory } from './history/index.ts';
-import { type Live, readLive, writeLive } from './live.ts';
 import { newRecording } from './new-recording.ts';
 import { explainInterruption, notifyProblem } from './notices.ts';
 import { askRecorder, openRecorder, readRecorderState, stopRecorder } from './recorder.ts';
 import { t } from './text.ts';
-import { findTab, tabInFront } from './view.ts';
 
 /**
  * Every change of the live recording (see `live.ts`). Callers take turns, and any step may be the

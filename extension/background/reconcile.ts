@@ -1,18 +1,18 @@
 import { createQueue, type Enqueue } from '../../persistence/queue.ts';
 import { readRecording } from '../../persistence/ring/recordings.ts';
 import { applyRetention } from '../../persistence/ring/retention.ts';
+import { readLive } from '../live.ts';
 import { loadSettings } from '../settings.ts';
+import { readStatus } from '../status.ts';
 import { showRestingBadge } from './badge.ts';
 import { announceWaiting, settleDownloads } from './delivery.ts';
 import { followView, viewSwitch } from './follow.ts';
 import { syncHistory } from './history/index.ts';
 import { notePresence, supervise } from './lifecycle.ts';
 import { type Switch, switchable, together } from './listeners.ts';
-import { readLive } from './live.ts';
 import { isUserAway } from './presence.ts';
 import { closeRecorder } from './recorder.ts';
 import { pinBrokenSave } from './save.ts';
-import { readStatus } from './status.ts';
 
 /** A recorder that hangs sends no event, so a live one is also looked at by the clock. */
 const LIVE_ALARM_MINUTES = 1;

@@ -3,15 +3,15 @@ import type { Source } from '../../persistence/archive/meta.ts';
 import { messageOf } from '../../persistence/errors.ts';
 import { deleteRecording } from '../../persistence/ring/recordings.ts';
 import { deleteReports } from '../../persistence/ring/reports.ts';
+import { readLive } from '../live.ts';
 import { type Request, RequestSchema, type Results, type Saved } from '../protocol.ts';
+import { readStatus } from '../status.ts';
 import { deliver } from './delivery.ts';
 import { start, stop } from './lifecycle.ts';
-import { readLive } from './live.ts';
 import { dismissWaiting, notifyProblem } from './notices.ts';
 import { inTurn, reconcile } from './reconcile.ts';
 import { askBuilder } from './recorder.ts';
 import { findReport, save } from './save.ts';
-import { readStatus } from './status.ts';
 import { t } from './text.ts';
 
 /** Answers once the badge and all else that follows from the change are in place. */

@@ -1,4 +1,4 @@
-import { readLive } from './live.ts';
+import { readLive } from '../live.ts';
 
 /** Longer than a save and a respawn together. */
 const WATCH_MS = 10_000;

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../persistence/errors.ts';
 import { ask, type Request, type Saved, type Status } from '../protocol.ts';
+import { readStatus } from '../status.ts';
 
 const POLL_MS = 1000;
 
@@ -24,6 +25,8 @@ export function useRecorder(): Recorder {
 
   // A plain effect would wait for the first paint before it asked.
   useLayoutEffect(() => {
+    // A sleeping worker takes longer to start than the popup, so storage gives the first picture.
+    readStatus().then((stored) => setStatus((told) => told ?? stored), console.warn);
     void refresh();
     const timer = setInterval(refresh, POLL_MS);
     return () => clearInterval(timer);

@@ -1,8 +1,8 @@
+import { readLive } from '../../live.ts';
 import { isBlockedUrl } from '../../privacy/blocked-sites.ts';
 import { createRedactor, type Redactor } from '../../privacy/redact.ts';
 import { loadSettings, type Settings } from '../../settings.ts';
-import { readLive } from '../live.ts';
-import { tabsInView } from '../view.ts';
+import { tabsInView } from '../../tabs.ts';
 
 /** What may be observed now, and on what terms. */
 export interface Scope {

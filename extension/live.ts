@@ -1,4 +1,4 @@
-import type { Recording } from '../../persistence/ring/schema.ts';
+import type { Recording } from '../persistence/ring/schema.ts';
 
 /**
  * The recording that should be running. It lives in session storage, which outlasts the worker but
@@ -7,7 +7,7 @@ import type { Recording } from '../../persistence/ring/schema.ts';
  *     (none) ──► starting ──► recording ◄──► paused
  *        ▲───────────┴────────────┴────────────┘
  *
- * Only `lifecycle.ts` changes it, one step at a time.
+ * Only `background/lifecycle.ts` changes it, one step at a time.
  */
 export interface Live {
   phase: 'starting' | 'recording' | 'paused';

@@ -1,11 +1,11 @@
-import { measureRing } from '../../persistence/ring/footage.ts';
-import { readRecording } from '../../persistence/ring/recordings.ts';
-import { listReports } from '../../persistence/ring/reports.ts';
-import type { Interruption, Recording } from '../../persistence/ring/schema.ts';
-import type { Status } from '../protocol.ts';
-import { loadSettings } from '../settings.ts';
+import { measureRing } from '../persistence/ring/footage.ts';
+import { readRecording } from '../persistence/ring/recordings.ts';
+import { listReports } from '../persistence/ring/reports.ts';
+import type { Interruption, Recording } from '../persistence/ring/schema.ts';
 import { type Live, readLive } from './live.ts';
-import { showsBlockedSite } from './view.ts';
+import type { Status } from './protocol.ts';
+import { loadSettings } from './settings.ts';
+import { showsBlockedSite } from './tabs.ts';
 
 function stateOf(
   live: Live | undefined,
@@ -23,6 +23,7 @@ function stateOf(
     : interrupted(recording.ending.cause);
 }
 
+/** From storage alone, so any context can read it. The worker does so only after a reconcile. */
 export async function readStatus(): Promise<Status> {
   const [live, stored, reports, settings] = await Promise.all([
     readLive(),
