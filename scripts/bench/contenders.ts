@@ -16,13 +16,12 @@ export interface Contender {
 const floorOf = (floor: Floor): Contender => ({
   extensionDirs: [BASELINE_DIR],
   settings: { floor },
-  scenes: ['still', 'scrolling', 'animation'],
 });
 
 export const CONTENDERS = {
   none: { extensionDirs: [] },
   /** Chrome's own cost: a stream at 15 fps that nothing encodes or stores. */
-  'capture-only': floorOf('capture'),
+  'capture-only': { ...floorOf('capture'), scenes: ['still', 'scrolling', 'animation'] },
   /** That stream and a VP8 encoder, with nothing stored. */
   'encode-only': floorOf('encode'),
   usual: { extensionDirs: [BASELINE_DIR] },

@@ -21,6 +21,8 @@ export const SIZES = {
 
 const CLI_PATH = join(EXTENSION_DIR, '../node/cli.js');
 const MEMORY_SAMPLE_MS = 200;
+/** Lets the download and the notification of a save pass. */
+const AFTER_SAVE_MS = 3000;
 
 /** From the navigation's start until the main button is there. */
 async function timePopup(rig: Rig): Promise<number> {
@@ -32,6 +34,15 @@ async function timePopup(rig: Rig): Promise<number> {
   const readyAtMs = Number(await page.evaluate('readyAtMs'));
   await page.close();
   return readyAtMs;
+}
+
+async function measurePopup(rig: Rig, beside: string): Promise<Figures> {
+  const awakeMs = await timePopup(rig);
+  await kill(rig, 'worker');
+  return {
+    [`popup beside ${beside}, ms`]: awakeMs,
+    [`popup beside ${beside}, with the worker just stopped, ms`]: await timePopup(rig),
+  };
 }
 
 async function measureSave(rig: Rig): Promise<{ zipPath: string; figures: Figures }> {
@@ -77,16 +88,16 @@ export async function measureInterfaces(): Promise<Record<string, Figures>> {
     for (const [name, size] of Object.entries(SIZES)) {
       await recordLongHistory(rig, size.historyMb);
       const historySaveMs = await timed(() => rig.client.save());
+      await sleep(AFTER_SAVE_MS);
+      const quietPopup = await measurePopup(rig, 'a still page');
       await recordFullWindow(rig, size.windowSeconds);
-      const popupMs = await timePopup(rig);
-      await kill(rig, 'worker');
-      const coldPopupMs = await timePopup(rig);
+      const busyPopup = await measurePopup(rig, 'a busy page');
       const { zipPath, figures } = await measureSave(rig);
       await rig.open('about:blank');
       const longPath = await writeWithRows(zipPath, size.rowCount);
       columns[name] = {
-        'popup is ready, ms': popupMs,
-        'popup is ready, with the worker just stopped, ms': coldPopupMs,
+        ...quietPopup,
+        ...busyPopup,
         ...figures,
         'save of a long history, ms': historySaveMs,
         ...(await measureViewing(rig, longPath, size.exportSeconds)),

@@ -1,13 +1,9 @@
-import { DATABASE_NAME } from '../../persistence/ring/database.ts';
 import type { HistoryBatch, HistoryKey } from '../../persistence/ring/history.ts';
 import type { Rig } from '../rig/rig.ts';
+import { inStore, type OpenStore } from '../rig/stored.ts';
 
 /** Runs in a page of the extension. It repeats the stored history until that has the size. */
-async function repeatHistory(databaseName: string, wantedSize: number): Promise<void> {
-  const answer = <Result>(request: IDBRequest<Result>): Promise<Result> =>
-    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-  const database = await answer(indexedDB.open(databaseName));
-  const store = database.transaction('history', 'readwrite').objectStore('history');
+async function repeatHistory({ store, answer }: OpenStore, wantedSize: number): Promise<void> {
   const keys = (await answer(store.getAllKeys())) as HistoryKey[];
   const batches = await answer<HistoryBatch[]>(store.getAll());
   const size = batches.reduce((total, { json }) => total + json.length, 0);
@@ -18,8 +14,6 @@ async function repeatHistory(databaseName: string, wantedSize: number): Promise<
       store.put({ ...batches[index], deliveryId: undefined }, key);
     }
   }
-  await new Promise((resolve) => store.transaction.addEventListener('complete', resolve));
-  database.close();
 }
 
 /** Leaves a recording running that holds about that much history, most of it DOM changes. */
@@ -28,5 +22,5 @@ export async function recordLongHistory(rig: Rig, historyMb: number): Promise<vo
   await rig.waitForFootage(6);
   await rig.page.goto(rig.site.url('/still'));
   await rig.waitForFootage(8);
-  await rig.client.evaluate(repeatHistory, DATABASE_NAME, historyMb * 1e6);
+  await inStore(rig, ['history', 'readwrite'], repeatHistory, historyMb * 1e6);
 }

@@ -1,15 +1,15 @@
-import { DATABASE_NAME } from '../../persistence/ring/database.ts';
 import type { Footage } from '../../persistence/ring/schema.ts';
 import type { Rig } from '../rig/rig.ts';
+import { inStore, type OpenStore } from '../rig/stored.ts';
 
 const SEGMENT_MS = 10_000;
 
 /** Runs in a page of the extension. It replaces the one sealed segment with that many copies. */
-async function copySegment(databaseName: string, count: number, lengthMs: number): Promise<void> {
-  const answer = <Result>(request: IDBRequest<Result>): Promise<Result> =>
-    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
-  const database = await answer(indexedDB.open(databaseName));
-  const store = database.transaction('segments', 'readwrite').objectStore('segments');
+async function copySegment(
+  { store, answer }: OpenStore,
+  count: number,
+  lengthMs: number,
+): Promise<void> {
   const [model] = await answer<Footage[]>(store.getAll());
   if (!model) throw new Error('No segment has been sealed.');
   store.clear();
@@ -18,7 +18,6 @@ async function copySegment(databaseName: string, count: number, lengthMs: number
     // Numbers below 1 put the copies before the open segment.
     store.put({ ...model, segmentNumber: index / count, startMs, endMs: startMs + lengthMs });
   }
-  database.close();
 }
 
 /** Leaves a recording running whose window is full, without waiting out the window. */
@@ -26,9 +25,10 @@ export async function recordFullWindow(rig: Rig, windowSeconds: number): Promise
   await rig.client.configure({ windowSeconds });
   await rig.record('/clock?busy');
   await rig.waitForFootage(SEGMENT_MS / 1000 + 0.5);
-  await rig.client.evaluate(
+  await inStore(
+    rig,
+    ['segments', 'readwrite'],
     copySegment,
-    DATABASE_NAME,
     (windowSeconds * 1000) / SEGMENT_MS,
     SEGMENT_MS,
   );

@@ -8,6 +8,7 @@ import { CONTENDERS, type ContenderName } from './contenders.ts';
 import type { Figures } from './figures.ts';
 import { measureInterfaces, SIZES } from './interfaces.ts';
 import { measureRecording } from './recording.ts';
+import { measureSaving, SAVED_SCENES } from './saving.ts';
 import { SCENES, type SceneName } from './scenes.ts';
 import { type Summary, summarize, toTable } from './table.ts';
 
@@ -23,7 +24,7 @@ const { values: flags } = parseArgs({
   },
 });
 const rounds = wholeNumber('rounds', flags.rounds, 1);
-const parts = someOf('parts', flags.parts, ['recording', 'interfaces']);
+const parts = someOf('parts', flags.parts, ['recording', 'saving', 'interfaces']);
 const scenes = someOf('scenes', flags.scenes, Object.keys(SCENES) as SceneName[]);
 const contenders = someOf(
   'contenders',
@@ -47,20 +48,27 @@ function added(name: string, figures: Figures, bare: Figures | undefined): Figur
   return Object.fromEntries(entries);
 }
 
-async function recordingRound(round: number): Promise<Record<string, Figures>> {
-  const totals: Record<string, Figures> = {};
+type Columns = Record<string, Figures>;
+
+async function measureEach(round: number, measure: typeof measureRecording): Promise<Columns> {
+  const columns: Columns = {};
   // Each round goes the other way, so that a drift of the machine favours nobody.
   for (const name of round % 2 === 0 ? contenders : contenders.toReversed()) {
-    totals[name] = await measureRecording(name, scenes);
-    evidence.log('measured', { round, name, figures: totals[name] });
+    columns[name] = await measure(name, scenes);
+    evidence.log('measured', { round, name, figures: columns[name] });
   }
+  return columns;
+}
+
+async function recordingRound(round: number): Promise<Columns> {
+  const totals = await measureEach(round, measureRecording);
   return Object.fromEntries(
     Object.entries(totals).map(([name, figures]) => [name, added(name, figures, totals.none)]),
   );
 }
 
 async function runPart(part: string, measureRound: typeof recordingRound): Promise<Summary> {
-  const results: Record<string, Figures>[] = [];
+  const results: Columns[] = [];
   for (let round = 0; round < rounds; round++) {
     console.error(`Measuring ${part}, round ${round + 1} of ${rounds}…`);
     results.push(await measureRound(round));
@@ -76,6 +84,11 @@ if (parts.includes('recording')) {
   console.log('\nEach recorder shows what it adds to "none".\n');
   console.log(toTable(summary, contenders, ['afterimage', 'usual']));
   console.log(`\nCores saturated: ${[...saturated].join(', ') || 'nowhere'}.`);
+}
+if (parts.includes('saving')) {
+  const summary = await runPart('saving', (round) => measureEach(round, measureSaving));
+  const savers = contenders.filter((name) => name in SAVED_SCENES);
+  console.log(`\n${toTable(summary, savers, ['afterimage', 'usual'])}`);
 }
 if (parts.includes('interfaces')) {
   const summary = await runPart('interfaces', measureInterfaces);

@@ -1,32 +1,57 @@
 import { DATABASE_NAME } from '../../persistence/ring/database.ts';
-import type { FootageKey, Report } from '../../persistence/ring/schema.ts';
+import type { FootageKey, Report, StoreName } from '../../persistence/ring/schema.ts';
 import type { Rig } from './rig.ts';
 
-/** Reads the extension's database from outside, as a second opinion on what it says of itself. */
+/** Reaches the extension's database from outside, as a second opinion on what it says of itself. */
 
-function readStore<Item>(
-  rig: Rig,
-  storeName: string,
-  method: 'getAll' | 'getAllKeys',
-): Promise<Item[]> {
-  return rig.client.evaluate(
-    (databaseName, name, how) =>
-      new Promise<Item[]>((resolve, reject) => {
-        const opening = indexedDB.open(databaseName);
-        opening.onerror = () => reject(opening.error);
-        opening.onsuccess = () => {
-          const request = opening.result.transaction(name).objectStore(name)[how]();
-          request.onsuccess = () => resolve(request.result as Item[]);
-          opening.result.close();
-        };
-      }),
-    DATABASE_NAME,
-    storeName,
-    method,
-  );
+export interface OpenStore {
+  store: IDBObjectStore;
+  answer<Result>(request: IDBRequest<Result>): Promise<Result>;
 }
 
-export const storedReports = (rig: Rig): Promise<Report[]> => readStore(rig, 'reports', 'getAll');
+/** Runs in a page of the extension. */
+async function transact(
+  databaseName: string,
+  storeName: string,
+  mode: IDBTransactionMode,
+  work: (opened: OpenStore) => Promise<unknown>,
+): Promise<unknown> {
+  const answer: OpenStore['answer'] = (request) =>
+    new Promise((resolve, reject) => {
+      request.onsuccess = () => resolve(request.result);
+      request.onerror = () => reject(request.error);
+    });
+  const database = await answer(indexedDB.open(databaseName));
+  const transaction = database.transaction(storeName, mode);
+  database.close();
+  const committed = new Promise((resolve, reject) => {
+    transaction.oncomplete = resolve;
+    transaction.onabort = () => reject(transaction.error);
+  });
+  const store = transaction.objectStore(storeName);
+  const [result] = await Promise.all([work({ store, answer }), committed]);
+  return result;
+}
 
-export const storedFootageKeys = (rig: Rig, store: 'slices' | 'segments'): Promise<FootageKey[]> =>
-  readStore(rig, store, 'getAllKeys');
+/** Runs `work` in one transaction. It goes to the page as text, with JSON arguments. */
+export function inStore<Args extends unknown[], Result>(
+  rig: Rig,
+  [storeName, mode]: [StoreName, IDBTransactionMode],
+  work: (opened: OpenStore, ...args: Args) => Promise<Result>,
+  ...args: Args
+): Promise<Result> {
+  const where = JSON.stringify([DATABASE_NAME, storeName, mode]);
+  const bound = `(opened) => (${work})(opened, ...${JSON.stringify(args)})`;
+  const script = new Function(`return (${transact})(...${where}, ${bound})`);
+  return rig.client.evaluate(script as () => Promise<Result>);
+}
+
+export const storedReports = (rig: Rig): Promise<Report[]> =>
+  inStore(rig, ['reports', 'readonly'], ({ store, answer }) => answer(store.getAll()));
+
+export const storedFootageKeys = (rig: Rig, name: 'slices' | 'segments'): Promise<FootageKey[]> =>
+  inStore(
+    rig,
+    [name, 'readonly'],
+    ({ store, answer }) => answer(store.getAllKeys()) as Promise<FootageKey[]>,
+  );

@@ -37,6 +37,8 @@ export interface Usage {
   cpuSeconds: number;
   pssMb: number;
   writtenMb: number;
+  /** Written to files that were deleted before the system had put them on the disk. */
+  cancelledMb: number;
 }
 
 export async function measureUsage(browser: Browser): Promise<Usage> {
@@ -47,6 +49,7 @@ export async function measureUsage(browser: Browser): Promise<Usage> {
     cpuSeconds: sum(processes.map(({ cpuTime }) => cpuTime)),
     pssMb: (total('smaps_rollup', 'Pss') * 1024) / 1e6,
     writtenMb: total('io', 'write_bytes') / 1e6,
+    cancelledMb: total('io', 'cancelled_write_bytes') / 1e6,
   };
 }
 

@@ -1,6 +1,7 @@
 /** The usual recorder: VP9 at 1080p, 30 fps and 2.5 Mbit/s, with three segments kept in memory. */
 
 import { VP8 } from '../../../extension/offscreen/vp8.ts';
+import { QUALITIES } from '../../../extension/qualities.ts';
 
 /** In its place, only as much as any recorder must do. */
 export type Floor = 'capture' | 'encode';
@@ -36,7 +37,8 @@ function rotate(): Promise<Blob> {
 /** Has Afterimage's codec and rates, but makes no further keyframes and throws the packets away. */
 function encodeOnly(track: MediaStreamVideoTrack): void {
   const encoder = new VideoEncoder({ output() {}, error: reportError });
-  encoder.configure({ ...VP8, width: 1920, height: 1080, bitrate: 1_800_000, framerate: 15 });
+  const { width, height, bitsPerSecond: bitrate, framesPerSecond: framerate } = QUALITIES.standard;
+  encoder.configure({ ...VP8, width, height, bitrate, framerate });
   const write = (frame: VideoFrame): void => {
     if (encoder.encodeQueueSize === 0) encoder.encode(frame);
     frame.close();
@@ -50,7 +52,7 @@ async function record(chromeMediaSourceId: string, floor?: Floor): Promise<objec
     chromeMediaSourceId,
     maxWidth: 1920,
     maxHeight: 1080,
-    maxFrameRate: floor ? 15 : 30,
+    maxFrameRate: floor ? QUALITIES.standard.framesPerSecond : 30,
   };
   stream = await navigator.mediaDevices.getUserMedia({
     video: { mandatory },
