@@ -1,19 +1,11 @@
 import { messageOf } from '../../persistence/errors.ts';
 import type { PageInfo } from '../../persistence/ring/schema.ts';
+import { QUALITIES } from '../qualities.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
-import { loadSettings, type Settings } from '../settings.ts';
+import { loadSettings } from '../settings.ts';
 import { showsBlockedSite } from '../tabs.ts';
 import { frameSizeFor } from './frame-size.ts';
 import { t } from './text.ts';
-import { measureViewport } from './view.ts';
-
-type Quality = Pick<CaptureOptions, 'width' | 'height' | 'framesPerSecond' | 'bitsPerSecond'>;
-
-const QUALITIES: Record<Settings['quality'], Quality> = {
-  light: { width: 1280, height: 720, framesPerSecond: 10, bitsPerSecond: 1_000_000 },
-  standard: { width: 1920, height: 1080, framesPerSecond: 15, bitsPerSecond: 1_800_000 },
-  smooth: { width: 1920, height: 1080, framesPerSecond: 30, bitsPerSecond: 3_500_000 },
-};
 
 function explainRefusal(error: unknown, { url = '' }: chrome.tabs.Tab): string {
   const message = messageOf(error);
@@ -25,20 +17,20 @@ function explainRefusal(error: unknown, { url = '' }: chrome.tabs.Tab): string {
 /** For a tab, or with none for the screen. Throws, naming the cause, where Chrome refuses the tab. */
 export async function prepareCapture(
   tab: chrome.tabs.Tab | undefined,
-  earlier?: PageInfo['viewport'],
+  viewport: PageInfo['viewport'],
 ): Promise<CaptureOptions> {
   const { quality, tabAudio, blockedSites } = await loadSettings();
   const limit = QUALITIES[quality];
   // What the screen will show when the picker closes is not known, so it starts black to be safe.
   if (!tab) return { ...limit, hasAudio: false, isConcealed: blockedSites.length > 0 };
 
-  const [streamId, isConcealed, { width, height, devicePixelRatio }] = await Promise.all([
+  const [streamId, isConcealed] = await Promise.all([
     chrome.tabCapture.getMediaStreamId({ targetTabId: tab.id }).catch((error: unknown) => {
       throw new Error(explainRefusal(error, tab));
     }),
     showsBlockedSite(tab.id, blockedSites),
-    measureViewport(tab, earlier),
   ]);
+  const { width, height, devicePixelRatio } = viewport ?? { ...limit, devicePixelRatio: 1 };
   const pixels = { width: width * devicePixelRatio, height: height * devicePixelRatio };
   return { ...limit, ...frameSizeFor(pixels, limit), streamId, hasAudio: tabAudio, isConcealed };
 }

@@ -16,6 +16,7 @@ import { newRecording } from './new-recording.ts';
 import { explainInterruption, notifyProblem } from './notices.ts';
 import { askRecorder, openRecorder, readRecorderState, stopRecorder } from './recorder.ts';
 import { t } from './text.ts';
+import { measureViewport } from './view.ts';
 
 /**
  * Every change of the live recording (see `live.ts`). Callers take turns, and any step may be the
@@ -50,10 +51,8 @@ export async function start(
   });
 
   const tab = source === 'tab' ? await findTabToRecord(tabId) : undefined;
-  const [options, recording] = await Promise.all([
-    prepareCapture(tab),
-    newRecording(source, tab?.id),
-  ]);
+  const recording = await newRecording(source, tab?.id);
+  const options = await prepareCapture(tab, recording.page.viewport);
   await openRecorder();
   await writeLive({ phase: 'starting', recording, tabId: tab?.id });
   const outcome = askRecorder('start', recording, options).catch(
@@ -89,7 +88,7 @@ async function restartCapture(live: Live): Promise<boolean> {
   if (!tab) return false;
   const restart = async (): Promise<boolean> => {
     const [options] = await Promise.all([
-      prepareCapture(tab, live.recording.page.viewport),
+      measureViewport(tab, live.recording.page.viewport).then((now) => prepareCapture(tab, now)),
       openRecorder(),
     ]);
     return (await askRecorder('start', live.recording, options)).phase === 'running';
