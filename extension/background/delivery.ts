@@ -66,7 +66,7 @@ async function land(
   const toldAtMs = report.toldAtMs ?? Date.now();
   if (item?.state === 'complete') {
     await tellOnce(url, () => notifySaved(report, item.id));
-    return mark(report, { delivery: { state: 'downloaded', downloadId: item.id }, toldAtMs });
+    return mark(report, { delivery: { state: 'downloaded' }, toldAtMs });
   }
   const failure = t('noticeDownloadFailed', item?.error ?? refusal ?? 'CRASH');
   const isKept = (await listReports()).some(({ id }) => id === report.id);

@@ -30,6 +30,9 @@ export interface Recording {
   ending?: Ending;
 }
 
+/** A save or a death cuts a segment short. */
+export const SEGMENT_MS = 10_000;
+
 /** Where a segment lies in its recording. Times are wall-clock. */
 export interface Span {
   /** Rises with each segment. Order never depends on the clock, which can jump. */
@@ -54,7 +57,7 @@ export type Delivery =
   | { state: 'waiting' }
   /** The URL is how the download is found again after a death. */
   | { state: 'downloading'; url: string }
-  | { state: 'downloaded'; downloadId: number };
+  | { state: 'downloaded' };
 
 /** What is listed of a report. Its bulk is in `reportSources`, and then in `archives`. */
 export interface Report extends Omit<Recording, 'ending'> {

@@ -39,9 +39,12 @@ async function timePopup(rig: Rig): Promise<number> {
 async function measurePopup(rig: Rig, beside: string): Promise<Figures> {
   const awakeMs = await timePopup(rig);
   await kill(rig, 'worker');
+  const asleepMs = await timePopup(rig);
+  // The popup does not wait for the worker, whose start must not fall into the next measure.
+  await rig.status();
   return {
     [`popup beside ${beside}, ms`]: awakeMs,
-    [`popup beside ${beside}, with the worker just stopped, ms`]: await timePopup(rig),
+    [`popup beside ${beside}, with the worker just stopped, ms`]: asleepMs,
   };
 }
 

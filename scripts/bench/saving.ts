@@ -13,8 +13,9 @@ import { measureScenes, whileActing } from './playing.ts';
 import { mainVideoOf, measureQuality } from './quality.ts';
 import { type Churn, SCENES, type SceneName, STRIP_SHARE } from './scenes.ts';
 
-/** The recorders are compared on these, so they play until the window holds nothing else. */
 const COMPARED_SCENES: SceneName[] = ['still', 'scrolling'];
+/** These fill the window. On churn, that is also time for the DOM recording to try again. */
+const LONG_SCENES: SceneName[] = [...COMPARED_SCENES, 'churn'];
 const FULL_WINDOW_MS = 32_500;
 const PLAY_MS = 12_000;
 
@@ -67,11 +68,7 @@ async function measureSave(rig: Rig, name: ContenderName, scene: SceneName): Pro
 export function measureSaving(name: ContenderName, wanted: SceneName[]): Promise<Figures> {
   const scenes = wanted.filter((scene) => SAVED_SCENES[name]?.includes(scene));
   return measureScenes(name, scenes, async (rig, scene) => {
-    await whileActing(
-      rig,
-      scene,
-      sleep(COMPARED_SCENES.includes(scene) ? FULL_WINDOW_MS : PLAY_MS),
-    );
+    await whileActing(rig, scene, sleep(LONG_SCENES.includes(scene) ? FULL_WINDOW_MS : PLAY_MS));
     return measureSave(rig, name, scene);
   });
 }
