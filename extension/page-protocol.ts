@@ -11,6 +11,9 @@ import type { NoteKey } from '../persistence/archive/notes.ts';
  */
 export const HISTORY_PORT = 'history';
 
+/** Of an address in a step, a console line or an error. */
+export const MAX_URL_LENGTH = 1000;
+
 export const PAGE_SCRIPTS = {
   relay: 'page/relay.js',
   console: 'page/console.js',

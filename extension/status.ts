@@ -3,8 +3,8 @@ import { readRecording } from '../persistence/ring/recordings.ts';
 import { listReports } from '../persistence/ring/reports.ts';
 import type { Interruption, Recording } from '../persistence/ring/schema.ts';
 import { type Live, readLive } from './live.ts';
+import { loadSettings } from './load-settings.ts';
 import type { Status } from './protocol.ts';
-import { loadSettings } from './settings.ts';
 import { showsBlockedSite } from './tabs.ts';
 
 function stateOf(
@@ -23,7 +23,7 @@ function stateOf(
     : interrupted(recording.ending.cause);
 }
 
-/** From storage alone, so any context can read it. The worker does so only after a reconcile. */
+/** It needs no worker. Only the cause of an interruption may be wrong before a reconcile. */
 export async function readStatus(): Promise<Status> {
   const [live, stored, reports, settings] = await Promise.all([
     readLive(),

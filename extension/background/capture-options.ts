@@ -1,8 +1,8 @@
 import { messageOf } from '../../persistence/errors.ts';
 import type { PageInfo } from '../../persistence/ring/schema.ts';
+import { loadSettings } from '../load-settings.ts';
 import { QUALITIES } from '../qualities.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
-import { loadSettings } from '../settings.ts';
 import { showsBlockedSite } from '../tabs.ts';
 import { frameSizeFor } from './frame-size.ts';
 import { t } from './text.ts';

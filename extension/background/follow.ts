@@ -1,8 +1,8 @@
 import { createQueue } from '../../persistence/queue.ts';
 import { readRecording, updateRecording } from '../../persistence/ring/recordings.ts';
 import { type Live, readLive } from '../live.ts';
+import { loadSettings } from '../load-settings.ts';
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
-import { loadSettings } from '../settings.ts';
 import { showsBlockedSite, tabInFront, tabsInView } from '../tabs.ts';
 import { clearTabBadge, showRecordingBadge } from './badge.ts';
 import { type Switch, switchable, together } from './listeners.ts';

@@ -1,6 +1,6 @@
+import { holdsSettings } from '../load-settings.ts';
 import { isFromExtension, toAnswer } from '../protocol.ts';
 import { RECORDER_PORT, type RecorderSignal } from '../recorder-protocol.ts';
-import { holdsSettings } from '../settings.ts';
 import { onNotificationButton, onNotificationClick, onShortcut } from './controls.ts';
 import { listenForHistory } from './history/index.ts';
 import { listenWhileLive, reconcile } from './reconcile.ts';

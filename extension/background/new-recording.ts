@@ -1,6 +1,6 @@
 import type { Environment, Source } from '../../persistence/archive/meta.ts';
 import type { Recording } from '../../persistence/ring/schema.ts';
-import { loadSettings } from '../settings.ts';
+import { loadSettings } from '../load-settings.ts';
 import { describePage } from './view.ts';
 
 /** Chrome's own API, which the DOM's types lack. The plain user agent has a frozen version. */

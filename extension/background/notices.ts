@@ -1,3 +1,4 @@
+import { clip } from '../../persistence/clip.ts';
 import type { Interruption, Report } from '../../persistence/ring/schema.ts';
 import { describeCause, describeMoment, describeWaiting, wholeSeconds } from '../wording.ts';
 import { t } from './text.ts';
@@ -34,8 +35,7 @@ async function notify(
 
 function subjectOf({ source, page }: Report): string {
   if (source === 'screen') return t('screenTitle');
-  const name = page.title || page.url;
-  return name.length > TITLE_MAX_CHARS ? `${name.slice(0, TITLE_MAX_CHARS)}…` : name;
+  return clip(page.title || page.url, TITLE_MAX_CHARS);
 }
 
 export async function notifySaved(report: Report, downloadId: number): Promise<void> {

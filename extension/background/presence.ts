@@ -1,4 +1,4 @@
-import { loadSettings } from '../settings.ts';
+import { loadSettings } from '../load-settings.ts';
 
 /** Whether the screen is locked or the idle time has run out. It also arms the next idle event. */
 export async function isUserAway(): Promise<boolean> {

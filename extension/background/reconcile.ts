@@ -2,7 +2,7 @@ import { createQueue, type Enqueue } from '../../persistence/queue.ts';
 import { readRecording } from '../../persistence/ring/recordings.ts';
 import { applyRetention } from '../../persistence/ring/retention.ts';
 import { readLive } from '../live.ts';
-import { loadSettings } from '../settings.ts';
+import { loadSettings } from '../load-settings.ts';
 import { readStatus } from '../status.ts';
 import { showRestingBadge } from './badge.ts';
 import { announceWaiting, settleDownloads } from './delivery.ts';

@@ -1,7 +1,8 @@
 import type { PageInfo } from '../../persistence/ring/schema.ts';
+import { loadSettings } from '../load-settings.ts';
 import { isBlockedUrl } from '../privacy/blocked-sites.ts';
 import { createRedactor } from '../privacy/redact.ts';
-import { loadSettings, type Settings } from '../settings.ts';
+import type { Settings } from '../settings.ts';
 import { tabInFront } from '../tabs.ts';
 import { within } from './deadline.ts';
 import { t } from './text.ts';

@@ -1,4 +1,4 @@
-import type { Recording } from '../../persistence/ring/schema.ts';
+import { type Recording, SEGMENT_MS } from '../../persistence/ring/schema.ts';
 import type { CaptureOptions, RecorderEnd } from '../recorder-protocol.ts';
 import { Frames } from './frames.ts';
 import { type EncoderEvents, type Packet, tickNowMs } from './packet.ts';
@@ -8,7 +8,6 @@ import { VideoEncoding } from './video-encoding.ts';
 import { Watchdog } from './watchdog.ts';
 import { FootageWriter } from './writer.ts';
 
-const SEGMENT_MS = 10_000;
 /** A capture that has only just begun needs this long to get its first frame through the encoder. */
 const WARM_UP_MS = 600;
 /** At the end, an encoder that hangs is given this long. */

@@ -13,7 +13,7 @@ type Handlers = {
 
 const SAVE_CHECK_MS = 2000;
 
-/** The muxer and the zip writer stay out of memory until a recovery needs them. */
+/** The muxer and the zip writer stay out of memory until an archive is built here. */
 const loadBuilder = (): Promise<typeof import('./archives.ts')> => import('./archives.ts');
 
 const zipOf = async (reportId: string): Promise<Blob> =>

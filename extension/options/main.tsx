@@ -1,7 +1,8 @@
 import '../ui/theme.css';
 import './options.css';
 import { type ComponentChildren, type JSX, render } from 'preact';
-import { holdsSettings, loadResolvedSettings, type ResolvedSettings } from '../settings.ts';
+import { holdsSettings, loadResolvedSettings } from '../load-settings.ts';
+import type { ResolvedSettings } from '../settings.ts';
 import { Amount, List, Quality, Switch } from './controls.tsx';
 import { SettingsContext } from './field.ts';
 import { t } from './text.ts';

@@ -1,3 +1,4 @@
+import { clip } from '../../persistence/clip.ts';
 import { isValidSelector } from '../privacy/fields.ts';
 import {
   MAX_ENTRY_LENGTH,
@@ -27,8 +28,7 @@ function selectorProblem(name: SettingName, value: Reading['value']): Problem | 
 function explain(name: SettingName, { kind, input }: Problem): string {
   if (isNumber(name)) return t('problem_badNumber', rangeOf(name).min, rangeOf(name).max);
   if (kind === 'tooManyEntries') return t('problem_tooManyEntries', MAX_LIST_ENTRIES);
-  const quoted = input.length > MAX_QUOTED_LENGTH ? `${input.slice(0, MAX_QUOTED_LENGTH)}…` : input;
-  return t(`problem_${kind}`, quoted, MAX_ENTRY_LENGTH);
+  return t(`problem_${kind}`, clip(input, MAX_QUOTED_LENGTH), MAX_ENTRY_LENGTH);
 }
 
 /** Gives the tidied value, or throws an error for the person who typed it. */

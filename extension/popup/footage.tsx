@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Status } from '../protocol.ts';
+import { Icon } from '../ui/icon.tsx';
 import { describeCause, describeMoment, describeWaiting } from '../wording.ts';
-import { Icon } from './icons.tsx';
 import { describeLength, t } from './text.ts';
 import type { Recorder } from './use-recorder.ts';
 
@@ -55,7 +55,7 @@ export function Footage({ status, subject, send, pending }: Props): JSX.Element 
                 send({ type: isRecording ? 'STOP_RECORDING' : 'DISCARD_RECORDING' });
             }}
           >
-            <Icon name={isRecording ? 'stop' : 'discard'} />
+            <Icon name={isRecording ? 'stop' : 'trash'} />
             {t(isRecording ? 'popupStop' : 'popupDiscard')}
           </button>
         </div>
@@ -66,7 +66,7 @@ export function Footage({ status, subject, send, pending }: Props): JSX.Element 
         class="button primary large"
         onClick={() => send({ type: 'SAVE_ARCHIVE' })}
       >
-        <Icon name="save" />
+        <Icon name="download" />
         {pending === 'SAVE_ARCHIVE'
           ? t('popupSaving')
           : t('popupSave', describeLength(bufferedSeconds))}

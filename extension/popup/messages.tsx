@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import type { Status } from '../protocol.ts';
+import { Icon } from '../ui/icon.tsx';
 import { describeWaiting } from '../wording.ts';
-import { Icon } from './icons.tsx';
 import { t } from './text.ts';
 import type { Recorder } from './use-recorder.ts';
 
@@ -14,7 +14,7 @@ export function OutcomeNote({ outcome }: Pick<Recorder, 'outcome'>): JSX.Element
       {outcome?.kind === 'saved' && (
         <span class="note success row" title={outcome.saved.filename}>
           <span class="with-icon">
-            <Icon name="done" />
+            <Icon name="check" />
             {t('popupSaved')}
           </span>
           <a href={`reports.html#${outcome.saved.reportId}`} target="_blank" rel="noopener">

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Source, SourceSchema } from '../../persistence/archive/meta.ts';
 import type { Status } from '../protocol.ts';
-import { Icon } from './icons.tsx';
+import { Icon } from '../ui/icon.tsx';
 import { describeLength, t } from './text.ts';
 import type { Recorder } from './use-recorder.ts';
 

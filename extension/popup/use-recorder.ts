@@ -26,7 +26,9 @@ export function useRecorder(): Recorder {
   // A plain effect would wait for the first paint before it asked.
   useLayoutEffect(() => {
     // A sleeping worker takes longer to start than the popup, so storage gives the first picture.
-    readStatus().then((stored) => setStatus((told) => told ?? stored), console.warn);
+    readStatus().then((stored) => {
+      if (stored.state !== 'interrupted') setStatus((told) => told ?? stored);
+    }, console.warn);
     void refresh();
     const timer = setInterval(refresh, POLL_MS);
     return () => clearInterval(timer);

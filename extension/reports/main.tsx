@@ -1,7 +1,7 @@
 import { render, type VNode } from 'preact';
 import { useCallback, useEffect, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../persistence/errors.ts';
-import { IconButton } from '../viewer/icon.tsx';
+import { IconButton } from '../ui/icon.tsx';
 import { DropZone } from './drop-zone.tsx';
 import { type Opened, openStored, openZip } from './open.ts';
 import { OpenedReport } from './opened-report.tsx';

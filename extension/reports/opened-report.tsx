@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { startReview } from '../../persistence/archive/review.ts';
-import { Icon } from '../viewer/icon.tsx';
+import { Icon } from '../ui/icon.tsx';
 import { Viewer } from '../viewer/viewer.tsx';
 import type { Opened } from './open.ts';
 import { toEditing } from './review/editing.tsx';

@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { readThumbnail } from '../../persistence/ring/reports.ts';
 import type { Report } from '../../persistence/ring/schema.ts';
+import { IconButton } from '../ui/icon.tsx';
 import { countErrors } from '../viewer/errors.tsx';
 import { formatDate } from '../viewer/format.ts';
-import { IconButton } from '../viewer/icon.tsx';
 import { t } from './text.ts';
 
 const formatSize = (bytes: number): string =>

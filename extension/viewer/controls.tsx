@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { formatOffset } from '../../persistence/archive/summary.ts';
+import { IconButton } from '../ui/icon.tsx';
 import { useKeys, usePlayer } from './hooks.ts';
-import { IconButton } from './icon.tsx';
 import { type Player, SPEEDS } from './player.ts';
 import { t } from './text.ts';
 

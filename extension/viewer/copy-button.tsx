@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { Icon } from './icon.tsx';
+import { Icon } from '../ui/icon.tsx';
 import { t } from './text.ts';
 
 const FEEDBACK_MS = 2000;

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import type { HarEntry } from '../../persistence/archive/contents.ts';
 import type { PageEvent } from '../../persistence/archive/events.ts';
+import { IconButton } from '../ui/icon.tsx';
 import { CopyButton } from './copy-button.tsx';
 import { toCurl } from './curl.ts';
 import { formatDuration } from './format.ts';
-import { IconButton } from './icon.tsx';
 import { type Removal, statusOf } from './row-line.tsx';
 import type { Row } from './rows.ts';
 import { t } from './text.ts';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { HarEntry } from '../../persistence/archive/contents.ts';
 import { formatOffset } from '../../persistence/archive/summary.ts';
+import { Icon } from '../ui/icon.tsx';
 import { formatDuration } from './format.ts';
-import { Icon } from './icon.tsx';
 import type { Row } from './rows.ts';
 import { t } from './text.ts';
 

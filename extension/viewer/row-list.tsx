@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { Icon } from '../ui/icon.tsx';
 import { useKeys, usePlayer, useSize } from './hooks.ts';
-import { Icon } from './icon.tsx';
 import type { Player } from './player.ts';
 import { type LineContext, type Removal, RowLine, toneOf } from './row-line.tsx';
 import { indexAt, type Row } from './rows.ts';

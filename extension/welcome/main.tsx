@@ -2,7 +2,7 @@ import '../ui/theme.css';
 import './welcome.css';
 import { type JSX, render } from 'preact';
 import { translator } from '../i18n.ts';
-import { loadSettings } from '../settings.ts';
+import { loadSettings } from '../load-settings.ts';
 import type strings from './strings.json';
 
 const t = translator<typeof strings>();

@@ -10,8 +10,11 @@ export type HarEntry = Entry & {
   _pending?: boolean;
 };
 
+export const isFailure = (error: string | undefined, status = 0): boolean =>
+  error !== undefined || status >= 400;
+
 export const isFailedRequest = (entry: HarEntry): boolean =>
-  entry._error !== undefined || entry.response.status >= 400;
+  isFailure(entry._error, entry.response.status);
 
 /** What the page did. A part that was not kept is empty. */
 export interface History {

@@ -1,3 +1,4 @@
+import { clip } from '../clip.ts';
 import { type ArchiveContents, type HarEntry, isFailedRequest } from './contents.ts';
 import { isError, type PageEvent } from './events.ts';
 import type { Meta } from './meta.ts';
@@ -8,7 +9,7 @@ const MAX_STACK_FRAMES = 3;
 const MAX_LINE_LENGTH = 240;
 
 const NEVER_CAPTURED =
-  'Never recorded: what was typed, bodies and cookies, and canvases and cross-origin frames in the DOM replay.';
+  'Not in the logs or the DOM replay: what was typed, bodies and cookies. The replay also lacks canvases and cross-origin frames.';
 
 interface Line {
   time: string;
@@ -20,10 +21,7 @@ interface Line {
 const printable = (text: string): string =>
   text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim();
 
-function shorten(text: string): string {
-  const line = printable(text);
-  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : line;
-}
+const shorten = (text: string): string => clip(printable(text), MAX_LINE_LENGTH);
 
 /** A code span: the one place where Markdown makes no link, image or mention of a page's text. */
 function code(text: string): string {

@@ -1,8 +1,6 @@
-import type { Footage } from '../../persistence/ring/schema.ts';
+import { type Footage, SEGMENT_MS } from '../../persistence/ring/schema.ts';
 import type { Rig } from '../rig/rig.ts';
 import { inStore, type OpenStore } from '../rig/stored.ts';
-
-const SEGMENT_MS = 10_000;
 
 /** Runs in a page of the extension. It replaces the one sealed segment with that many copies. */
 async function copySegment(

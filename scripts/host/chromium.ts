@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { findOnPath } from '../setup/programs.ts';
+import { findOnPath } from './system.ts';
 
 export const CHROMIUM_SETTING = 'AFTERIMAGE_CHROMIUM';
 

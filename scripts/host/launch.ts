@@ -1,9 +1,9 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { type Browser, launch } from 'puppeteer-core';
-import { isRoot } from '../setup/programs.ts';
 import { findChromium, missingChromiumError } from './chromium.ts';
 import { EXTENSION_DIR, EXTENSION_ID } from './extension.ts';
+import { isRoot } from './system.ts';
 
 export interface LaunchOptions {
   profileDir: string;

@@ -1,16 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-
-export function findOnPath(program: string): string | undefined {
-  const file = process.platform === 'win32' ? `${program}.exe` : program;
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .map((folder) => join(folder, file))
-    .find(existsSync);
-}
-
-export const isRoot = (): boolean => process.getuid?.() === 0;
+import { findOnPath, isRoot } from '../host/system.ts';
 
 function succeeds(program: string, args: string[]): boolean {
   try {

@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Status } from '../../extension/protocol.ts';
+import { SEGMENT_MS } from '../../persistence/ring/schema.ts';
 import { waitFor } from '../host/wait.ts';
 import { type Judged, judge, longestStep } from '../rig/archive.ts';
 import { type Aimed, DEATHS, type Death } from '../rig/deaths.ts';
@@ -9,7 +10,7 @@ import { storedFootageKeys, storedReports } from '../rig/stored.ts';
 import type { Trial } from './plan.ts';
 
 /** From a segment's start to the transaction that seals it. */
-const SEAL_AT_MS = 10_010;
+const SEAL_AT_MS = SEGMENT_MS + 10;
 const WINDOW_MS = 30_000;
 /** A message that the worker has not heard yet is no save, and its sender gets an error. */
 const SAVE_HEARD_MS = 40;

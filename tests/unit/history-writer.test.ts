@@ -1,6 +1,6 @@
 import '../support/node-20.ts';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { batchOf, Writer } from '../../extension/background/history/writer.ts';
+import { batchesByKind, Writer } from '../../extension/background/history/writer.ts';
 import { appendHistory } from '../../persistence/ring/history.ts';
 
 vi.mock('../../persistence/ring/history.ts', () => ({
@@ -27,11 +27,11 @@ test('a failed write refuses what came during it too, and the loss is noted', as
   const writer = new Writer('r');
   let later = Promise.resolve(true);
   append.mockImplementationOnce(async () => {
-    later = writer.deliver([batchOf('console', [{ timeMs: 2 }])]);
+    later = writer.deliver(batchesByKind([{ kind: 'console', item: { timeMs: 2 } }]));
     throw new Error('The disk is full.');
   });
   writer.add('requests', { timeMs: 1 });
-  const first = writer.deliver([batchOf('console', [{ timeMs: 1 }])]);
+  const first = writer.deliver(batchesByKind([{ kind: 'console', item: { timeMs: 1 } }]));
 
   expect([await writer.flush(), await first, await later]).toEqual([false, false, false]);
   await writer.flush();

@@ -2,8 +2,8 @@ import { EventEmitter, once } from 'node:events';
 import fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test, vi } from 'vitest';
+import { loadSettings } from '../../extension/load-settings.ts';
 import {
-  loadSettings,
   MAX_ENTRY_LENGTH,
   MAX_LIST_ENTRIES,
   readSetting,

@@ -10,7 +10,7 @@ import { type Item, PAGE_NOTES } from '../../page-protocol.ts';
 import { redactArguments } from '../../privacy/console-arguments.ts';
 import { redactReplay } from '../../privacy/redact-replay.ts';
 import type { Scope } from './scope.ts';
-import { type Batch, batchOf, writerFor } from './writer.ts';
+import { type Batch, batchesByKind, writerFor } from './writer.ts';
 
 const MAX_TEXT_LENGTH = 8000;
 
@@ -63,7 +63,7 @@ function addReplay(batches: object[][], { timeMs, json }: Item, scope: Scope): v
 
 /** Checks and redacts what a frame sent. `replayTabId` is absent for a frame that has no replay. */
 export function toBatches(items: Item[], scope: Scope, replayTabId: number | undefined): Batch[] {
-  const events: { kind: Item['kind']; event: StoredEvent }[] = [];
+  const events: { kind: Item['kind']; item: StoredEvent }[] = [];
   const replay: { type: number }[][] = [];
   for (const item of items) {
     try {
@@ -71,19 +71,13 @@ export function toBatches(items: Item[], scope: Scope, replayTabId: number | und
       if (kind === 'notes') {
         writerFor(scope).note(v.parse(v.picklist(PAGE_NOTES), JSON.parse(item.json)));
       } else if (scope.settings[SETTING_OF[kind]]) {
-        if (kind !== 'replay') events.push({ kind, event: toEvent(item, scope) });
+        if (kind !== 'replay') events.push({ kind, item: toEvent(item, scope) });
         else if (replayTabId !== undefined) addReplay(replay, item, scope);
       }
     } catch {
       // Only a forged item is malformed, and it costs only itself.
     }
   }
-  const eventBatches = [...Map.groupBy(events, ({ kind }) => kind)].map(([kind, all]) =>
-    batchOf(
-      kind,
-      all.map(({ event }) => event),
-    ),
-  );
   const replayBatches = replay.map(
     (part): Batch => ({
       kind: 'replay',
@@ -93,5 +87,5 @@ export function toBatches(items: Item[], scope: Scope, replayTabId: number | und
       startsWithSnapshot: isSnapshotAt(part, 0),
     }),
   );
-  return [...eventBatches, ...replayBatches];
+  return [...batchesByKind(events), ...replayBatches];
 }

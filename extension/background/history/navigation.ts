@@ -1,4 +1,5 @@
 import type { StoredEvent } from '../../../persistence/archive/events.ts';
+import { MAX_URL_LENGTH } from '../../page-protocol.ts';
 import { type Switch, switchable, together } from '../listeners.ts';
 import { needsPageScripts, startRelays } from './injection.ts';
 import { inScope, type Scope } from './scope.ts';
@@ -6,7 +7,6 @@ import { writerFor } from './writer.ts';
 
 type Navigation = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
-const MAX_URL_LENGTH = 1000;
 const OPEN_TO_EXTENSIONS = /^(?:https?|file|blob|about):|^$/;
 
 let lastStep: { tabId: number; url: string } | undefined;

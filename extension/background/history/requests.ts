@@ -1,3 +1,4 @@
+import { isFailure } from '../../../persistence/archive/contents.ts';
 import type { RequestRecord } from '../../../persistence/archive/har.ts';
 import { safeHeaders } from '../../privacy/headers.ts';
 import { REDACTED } from '../../privacy/secret-shapes.ts';
@@ -40,7 +41,7 @@ function update(details: Details, news: Partial<RequestRecord>, scope: Scope): v
   else openRequests.delete(id);
   const [oldest] = openRequests.keys();
   if (oldest && openRequests.size > MAX_OPEN_REQUESTS) openRequests.delete(oldest);
-  const isFailed = record.error !== undefined || (record.status ?? 0) >= 400;
+  const isFailed = isFailure(record.error, record.status);
   writerFor(scope).add(isFailed ? 'failedRequests' : 'requests', record);
 }
 

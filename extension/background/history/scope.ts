@@ -1,7 +1,8 @@
 import { readLive } from '../../live.ts';
+import { loadSettings } from '../../load-settings.ts';
 import { isBlockedUrl } from '../../privacy/blocked-sites.ts';
 import { createRedactor, type Redactor } from '../../privacy/redact.ts';
-import { loadSettings, type Settings } from '../../settings.ts';
+import type { Settings } from '../../settings.ts';
 import { tabsInView } from '../../tabs.ts';
 
 /** What may be observed now, and on what terms. */

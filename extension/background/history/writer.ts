@@ -5,6 +5,7 @@ import {
   trimHistory,
 } from '../../../persistence/ring/history.ts';
 import type { HistoryKind } from '../../../persistence/ring/history-trim.ts';
+import { DROP_NOTES } from '../../page-protocol.ts';
 
 const WRITE_DELAY_MS = 300;
 const TRIM_EVERY_MS = 30_000;
@@ -15,12 +16,8 @@ const MAX_WAITING_ITEMS = 2000;
 const REPEAT_NOTE_MS = 30_000;
 
 const OVERFLOW_NOTES: Partial<Record<HistoryKind, NoteKey>> = {
-  steps: 'stepsDropped',
+  ...DROP_NOTES,
   navigations: 'stepsDropped',
-  errors: 'errorsDropped',
-  violations: 'errorsDropped',
-  consoleErrors: 'consoleDropped',
-  console: 'consoleDropped',
   requests: 'requestsDropped',
   failedRequests: 'requestsDropped',
   replay: 'replayDropped',
@@ -32,11 +29,19 @@ export interface Timed {
 
 export type Batch = Omit<HistoryBatch, 'recordingId'>;
 
-export const batchOf = (kind: HistoryKind, items: Timed[]): Batch => ({
+const batchOf = (kind: HistoryKind, items: Timed[]): Batch => ({
   kind,
   endMs: items.at(-1)?.timeMs ?? 0,
   json: JSON.stringify(items),
 });
+
+export const batchesByKind = (items: Iterable<{ kind: HistoryKind; item: Timed }>): Batch[] =>
+  [...Map.groupBy(items, ({ kind }) => kind)].map(([kind, all]) =>
+    batchOf(
+      kind,
+      all.map(({ item }) => item),
+    ),
+  );
 
 /** What goes into the next transaction. */
 class Load {
@@ -46,14 +51,7 @@ class Load {
   size = 0;
 
   toBatches(): Batch[] {
-    const byKind = Map.groupBy(this.items.values(), ({ kind }) => kind);
-    const own = [...byKind].map(([kind, all]) =>
-      batchOf(
-        kind,
-        all.map(({ item }) => item),
-      ),
-    );
-    return [...this.batches, ...own];
+    return [...this.batches, ...batchesByKind(this.items.values())];
   }
 }
 

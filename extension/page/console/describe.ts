@@ -1,3 +1,5 @@
+import { clip as clipTo } from '../../../persistence/clip.ts';
+
 const MAX_DEPTH = 3;
 const MAX_ENTRIES = 20;
 const MAX_STRING_LENGTH = 2000;
@@ -11,8 +13,7 @@ interface Walk {
   valuesLeft: number;
 }
 
-export const clip = (text: string, length = MAX_STRING_LENGTH): string =>
-  text.length > length ? `${text.slice(0, length)}…` : text;
+export const clip = (text: string, length = MAX_STRING_LENGTH): string => clipTo(text, length);
 
 /** Unlike `instanceof`, this holds for an object from another frame. */
 const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice(8, -1);

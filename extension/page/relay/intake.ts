@@ -1,11 +1,10 @@
-import { DROP_NOTES, type ItemKind } from '../../page-protocol.ts';
+import { DROP_NOTES, type ItemKind, MAX_URL_LENGTH } from '../../page-protocol.ts';
 import { Allowance } from '../allowance.ts';
 import type { Outbox } from './outbox.ts';
 
 const KB = 1000;
 /** About what an item weighs in the ring beyond its own text. */
 const ITEM_OVERHEAD = 100;
-const MAX_URL_LENGTH = 1000;
 
 /**
  * In characters: at once, and each second. For steps and errors, five minutes at the full rate still

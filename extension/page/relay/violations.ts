@@ -1,6 +1,5 @@
+import { MAX_URL_LENGTH } from '../../page-protocol.ts';
 import type { Intake } from './intake.ts';
-
-const MAX_URL_LENGTH = 1000;
 
 function urlOf(element: Element): string {
   const { currentSrc, src, href, data } = element as unknown as Record<string, unknown>;

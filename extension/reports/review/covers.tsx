@@ -1,8 +1,8 @@
 import type { TargetedPointerEvent, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Cover } from '../../../persistence/archive/review.ts';
+import { IconButton } from '../../ui/icon.tsx';
 import { clamp, percent } from '../../viewer/format.ts';
-import { IconButton } from '../../viewer/icon.tsx';
 import type { View } from '../../viewer/views.ts';
 import type { Opened } from '../open.ts';
 import { t } from '../text.ts';

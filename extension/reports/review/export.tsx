@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { applyReview, type Review } from '../../../persistence/archive/review.ts';
 import { writeArchive } from '../../../persistence/archive/write.ts';
 import { messageOf } from '../../../persistence/errors.ts';
-import { Icon } from '../../viewer/icon.tsx';
+import { Icon } from '../../ui/icon.tsx';
 import { loadViewerTemplate } from '../../viewer-template.ts';
 import { t } from '../text.ts';
 import type { Draft } from './draft.ts';

@@ -19,6 +19,7 @@ import {
   type Pictures,
   type Review,
 } from '../../../persistence/archive/review.ts';
+import { VIDEO_CODEC } from '../../../persistence/ring/packets.ts';
 import type { Size } from '../../viewer/hooks.ts';
 import { t } from '../text.ts';
 
@@ -70,7 +71,7 @@ async function encode(input: Input, context: Context, review: Review, job: Job):
   const [start, end] = [review.trim.startMs / 1000, review.trim.endMs / 1000];
   const output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
   const source = new CanvasSource(context.canvas, {
-    codec: 'vp8',
+    codec: VIDEO_CODEC,
     quality: new Quality({ bitrate: BITS_PER_SECOND }),
     keyFrameInterval: KEYFRAME_SECONDS,
   });

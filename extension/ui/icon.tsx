@@ -2,6 +2,12 @@ import type { ButtonHTMLAttributes, VNode } from 'preact';
 
 /** Strokes on a grid of 16. */
 const PATHS = {
+  tab: 'M2 4a1.3 1.3 0 0 1 1.3-1.3h9.4A1.3 1.3 0 0 1 14 4v8a1.3 1.3 0 0 1-1.3 1.3H3.3A1.3 1.3 0 0 1 2 12zM2 6h12M6.7 2.7V6',
+  screen:
+    'M2 4a1.3 1.3 0 0 1 1.3-1.3h9.4A1.3 1.3 0 0 1 14 4v5.4a1.3 1.3 0 0 1-1.3 1.3H3.3A1.3 1.3 0 0 1 2 9.4zM5.3 13.3h5.4M8 10.7v2.6',
+  record:
+    'M8 2.7a5.3 5.3 0 1 0 0 10.6A5.3 5.3 0 0 0 8 2.7M8 6.7a1.3 1.3 0 1 0 0 2.6 1.3 1.3 0 0 0 0-2.6',
+  stop: 'M4.5 4.5h7v7h-7z',
   play: 'M5 3v10l8-5z',
   pause: 'M4.5 3.5h1.5v9h-1.5zM10 3.5h1.5v9h-1.5z',
   frameBack: 'M4 4v8M12 4v8l-5.5-4z',
