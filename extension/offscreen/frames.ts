@@ -46,6 +46,7 @@ export class Frames {
   ) {
     const { readable } = new MediaStreamTrackProcessor({ track });
     readable.pipeTo(new WritableStream({ write: (frame) => this.receive(frame) })).catch(onError);
+    this.watchForMissedFrame();
   }
 
   setConcealed(isConcealed: boolean): void {
@@ -71,15 +72,22 @@ export class Frames {
     this.forget();
     this.newest = this.isConcealed ? blackOut(frame) : keep(frame);
     this.onFrame();
-    clearTimeout(this.stillTimer);
-    this.stillTimer = setTimeout(() => this.makeUpForDiscarded(), STILL_AFTER_MS);
+    this.watchForMissedFrame();
   }
 
-  /** Chrome discards a frame that follows another too closely, even if it shows the last change. */
-  private makeUpForDiscarded(): void {
-    const { discardedFrames } = this.track.stats;
-    if (discardedFrames > this.discardedFrames) void this.catchUp();
-    this.discardedFrames = discardedFrames;
+  /**
+   * Chrome discards a frame that follows another too closely, even if it shows the last change. Now
+   * and then a still page's first frame does not come either.
+   */
+  private watchForMissedFrame(): void {
+    clearTimeout(this.stillTimer);
+    this.stillTimer = setTimeout(() => {
+      if (this.track.readyState === 'ended') return;
+      const { discardedFrames } = this.track.stats;
+      if (!this.newest || discardedFrames > this.discardedFrames) void this.catchUp();
+      if (!this.newest) this.watchForMissedFrame();
+      this.discardedFrames = discardedFrames;
+    }, STILL_AFTER_MS);
   }
 
   /** Chrome sends every reader a frame, even of a still page, when the track gets a new one. */

@@ -11,7 +11,7 @@ export function fakeDecode(packets) {
 }
 
 /** Stands in for Chrome's track and encoder. A frame's pixels are a word. */
-export function fakeMedia(encodeMs: () => number) {
+export function fakeMedia(encodeMs: () => number, pictureOnAsking?: string) {
   const readers = new Set<ReadableStreamDefaultController>();
   const openEncoders = new Set();
   let packetCount = 0;
@@ -56,11 +56,16 @@ export function fakeMedia(encodeMs: () => number) {
     }
   }
 
+  function show(picture) {
+    for (const reader of readers) reader.enqueue(new VideoFrame({ picture }));
+  }
+
   class MediaStreamTrackProcessor {
     readable = new ReadableStream({
       start: (controller) => {
         this.controller = controller;
         readers.add(controller);
+        if (readers.size > 1 && pictureOnAsking) show(pictureOnAsking);
       },
       cancel: () => readers.delete(this.controller),
     });
@@ -74,8 +79,6 @@ export function fakeMedia(encodeMs: () => number) {
   return {
     openEncoders,
     stream: { getTracks: () => [track], getVideoTracks: () => [track], getAudioTracks: () => [] },
-    show(picture) {
-      for (const reader of readers) reader.enqueue(new VideoFrame({ picture }));
-    },
+    show,
   };
 }

@@ -14,7 +14,7 @@ afterEach(() => {
   vi.unstubAllGlobals();
 });
 
-async function startCapture(encodeMs = () => 10) {
+async function startCapture(encodeMs = () => 10, pictureOnAsking = undefined) {
   vi.useRealTimers();
   await emptyDatabase();
   const toFake = [
@@ -26,10 +26,10 @@ async function startCapture(encodeMs = () => 10) {
     'performance',
   ];
   vi.useFakeTimers({ now: START_MS, toFake });
-  const { stream, ...media } = fakeMedia(encodeMs);
+  const { stream, ...media } = fakeMedia(encodeMs, pictureOnAsking);
   const events = { onFirstStored() {}, onEnd: vi.fn() };
   const capture = new Capture(stream, recording, 0, { isConcealed: false }, events);
-  media.show('first');
+  if (!pictureOnAsking) media.show('first');
   await pass(700);
   return { ...media, capture, onEnd: events.onEnd };
 }
@@ -77,6 +77,12 @@ test('however slow the encoder, a save holds the newest frame and the segments l
     },
   );
   await fc.assert(property, { seed: 6, numRuns: 30 });
+});
+
+test('a first frame that does not come is asked for', async () => {
+  const { capture } = await startCapture(undefined, 'asked for');
+  await finish(capture.end('source-ended'));
+  expect(await storedPictures()).toEqual(['asked for']);
 });
 
 test('a page that stands still needs no encoder, and its next change is stored', async () => {
