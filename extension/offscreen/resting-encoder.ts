@@ -1,8 +1,10 @@
 import { fingerprint } from './fingerprint.ts';
 import { type Encoded, type Rates, Vp8Encoder } from './vp8.ts';
 
-/** A whole segment of a still page: its keyframe, and a repeat every 2 s. */
-const PACKETS_TO_REST = 6;
+/** About a segment of a still page: its keyframe, and a repeat every 2 s. */
+const PACKETS_TO_REST = 5;
+/** A save, or a repaint that changes nothing, brings a frame between those repeats. */
+const PACKETS_IN_STOCK = 12;
 
 /** A keyframe and all that followed it, while they show one picture. */
 interface Still {
@@ -34,10 +36,8 @@ export class RestingEncoder {
       wantsKeyframe || this.still ? await fingerprint(frame).catch(() => undefined) : undefined;
     if (this.isClosed) throw new Error('The encoder was closed.');
     if (picture !== this.still?.picture) this.still = undefined;
-    if (wantsKeyframe && this.still && this.still.packets.length >= PACKETS_TO_REST) {
-      this.rest();
-      this.repeats = [...this.still.packets];
-    }
+    if (wantsKeyframe && this.still && this.still.packets.length >= PACKETS_TO_REST)
+      await this.rest(this.still, frame);
     const repeat = this.still && this.repeats.shift();
     if (repeat) return repeat;
 
@@ -51,11 +51,14 @@ export class RestingEncoder {
 
   close(): void {
     this.isClosed = true;
-    this.rest();
+    this.encoder?.close();
   }
 
-  private rest(): void {
+  private async rest({ packets }: Still, frame: VideoFrame): Promise<void> {
+    while (this.encoder && packets.length < PACKETS_IN_STOCK)
+      packets.push(await this.encoder.encode(frame, false));
     this.encoder?.close();
     this.encoder = undefined;
+    this.repeats = [...packets];
   }
 }

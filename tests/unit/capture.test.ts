@@ -88,12 +88,14 @@ test('a first frame that does not come is asked for', async () => {
 test('a page that stands still needs no encoder, and its next change is stored', async () => {
   const { capture, show, openEncoders } = await startCapture();
   for (let repeat = 0; repeat < 30; repeat++) await pass(2000).then(() => show('first'));
+  for (let repaint = 0; repaint < 5; repaint++) await pass(100).then(() => show('first'));
+  await pass(100);
   expect(openEncoders.size).toBe(0);
   show('second');
   await finish(capture.end('stopped'));
   const pictures = await storedPictures();
   expect(pictures.pop()).toBe('second');
-  expect(pictures).toEqual(Array(1 + 30 + 6).fill('first'));
+  expect(pictures).toEqual(Array(1 + 30 + 6 + 5).fill('first'));
 });
 
 test('whenever the encoder rests and wakes, the footage decodes to the pictures that were shown', async () => {
