@@ -49,7 +49,8 @@ async function aimAtWorker(rig: Rig): Promise<Aimed> {
   await rig.status();
   const target = await rig.targetOf('background.js');
   const worker = await target.worker();
-  return aimAtContext(rig, 'BACKGROUND', async () => worker?.close());
+  // Puppeteer stops it and then detaches, which fails if Chrome was quicker. The death is proved anyway.
+  return aimAtContext(rig, 'BACKGROUND', async () => worker?.close().catch(() => undefined));
 }
 
 const aimAtOffscreen = (rig: Rig): Promise<Aimed> =>
