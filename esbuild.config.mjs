@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { buildBaseline } from './scripts/build/baseline.mjs';
 import { writeDeclarations } from './scripts/build/declarations.mjs';
-import { hurryJszip } from './scripts/build/jszip.mjs';
+import { jszipFromSource } from './scripts/build/jszip.mjs';
 import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
 import { buildPageScripts } from './scripts/build/page-scripts.mjs';
 import { writeManagedSchema } from './scripts/build/policy.mjs';
@@ -26,7 +26,7 @@ const forChrome = {
   minify: true,
   target: 'chrome120',
   loader: { '.svg': 'dataurl' },
-  plugins: [noteBundledPackages],
+  plugins: [noteBundledPackages, jszipFromSource],
   logLevel: 'warning',
 };
 
@@ -55,7 +55,8 @@ const buildWorkers = () =>
       [WORKER_NAME]: 'extension/background/main.ts',
       'png-worker': 'extension/offscreen/png-worker.ts',
     },
-    plugins: [...forChrome.plugins, hurryJszip],
+    // JSZip yields to the event loop every 16 kB, which spares a page and only slows a worker.
+    define: { setImmediate: 'queueMicrotask' },
     format: 'esm',
   });
 

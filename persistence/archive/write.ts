@@ -1,11 +1,9 @@
 import JSZip from 'jszip';
 import { type ArchiveContents, PATHS } from './contents.ts';
+import { deflate } from './deflate.ts';
 import { toHar } from './har.ts';
 import { summarize } from './summary.ts';
 import { toViewerPage } from './viewer-page.ts';
-
-/** The fastest level. Someone is waiting for the save, and JSON shrinks well even so. */
-const DEFLATED = { compression: 'DEFLATE', compressionOptions: { level: 1 } } as const;
 
 function toJsonFiles({
   meta,
@@ -40,7 +38,7 @@ export async function writeArchive(
     ...jsonFiles,
   ]);
   for (const [path, text] of textFiles) {
-    zip.file(path, new TextEncoder().encode(text), { ...options, ...DEFLATED });
+    zip.file(path, await deflate(text), { ...options, compression: 'DEFLATE' });
   }
 
   // Video and PNG are compressed already.
