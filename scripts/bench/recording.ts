@@ -41,7 +41,7 @@ async function measureLoad(rig: Rig, lengthMs: number): Promise<Record<'load' | 
   const middle = await sleep(lengthMs / 2).then(sample);
   const last = await sleep(lengthMs / 2).then(sample);
   await session.detach();
-  const rate = (key: keyof typeof first): number =>
+  const rate = (key: Exclude<keyof typeof first, 'pssMbByProcess'>): number =>
     (last[key] - first[key]) / (last.atSeconds - first.atSeconds);
   const load = {
     'CPU, % of a core': rate('cpuSeconds') * 100,
@@ -74,8 +74,8 @@ export async function measureRecording(name: ContenderName, wanted: SceneName[])
       measureLoad(rig, isBackingOff ? REPLAY_RETRY_MS : MEASURE_MS),
     );
     const { load, disk } = await whileActing(rig, scene, measuring);
-    // After a short wait, the seal is of a segment from the scene before.
-    return isLong ? { ...load, ...disk } : load;
+    // In the others, the seal is of a segment from the scene before.
+    return isFirst || scene === 'scrolling' ? { ...load, ...disk } : load;
   });
   if (name !== 'usual') return loads;
   const churning = scenes.filter((scene) => scene.endsWith('churn'));

@@ -20,6 +20,8 @@ export interface LaunchOptions {
   keepsSessionCookies?: boolean;
   /** False leaves SIGINT, SIGTERM and SIGHUP to the program. The browser exits when that does. */
   handlesSignals?: boolean;
+  /** False hides requests from Puppeteer, for which each page would keep its responses. */
+  watchesRequests?: boolean;
 }
 
 /** Puppeteer's defaults that would make the browser behave unlike a person's. */
@@ -64,7 +66,7 @@ async function forgetOpenTabs(folder: string): Promise<void> {
 /** The one place that starts Chromium. */
 export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
   const { headless = true, extensionDirs = [EXTENSION_DIR], args = [], display } = options;
-  const { keepsSessionCookies = false, handlesSignals = true } = options;
+  const { keepsSessionCookies = false, handlesSignals = true, watchesRequests = true } = options;
   const executablePath = options.executablePath ?? findChromium();
   if (!executablePath) throw missingChromiumError();
 
@@ -82,6 +84,7 @@ export async function launchBrowser(options: LaunchOptions): Promise<Browser> {
     handleSIGTERM: handlesSignals,
     handleSIGHUP: handlesSignals,
     enableExtensions: true,
+    networkEnabled: watchesRequests,
     defaultViewport: null,
     ignoreDefaultArgs: UNREALISTIC_FLAGS,
     env: display ? { ...process.env, DISPLAY: display } : process.env,

@@ -36,6 +36,8 @@ export function median(values: number[]): number {
 export interface Usage {
   cpuSeconds: number;
   pssMb: number;
+  /** By each process's type and id, to tell which one grows. */
+  pssMbByProcess: Record<string, number>;
   writtenMb: number;
   /** Written to files that were deleted before the system had put them on the disk. */
   cancelledMb: number;
@@ -45,9 +47,16 @@ export async function measureUsage(browser: Browser): Promise<Usage> {
   const processes = await listProcesses(browser);
   const total = (file: string, field: string): number =>
     sum(processes.map(({ id }) => readProcNumber(id, file, field)));
+  const pssMbByProcess = Object.fromEntries(
+    processes.map(({ type, id }) => [
+      `${type} ${id}`,
+      (readProcNumber(id, 'smaps_rollup', 'Pss') * 1024) / 1e6,
+    ]),
+  );
   return {
     cpuSeconds: sum(processes.map(({ cpuTime }) => cpuTime)),
-    pssMb: (total('smaps_rollup', 'Pss') * 1024) / 1e6,
+    pssMb: sum(Object.values(pssMbByProcess)),
+    pssMbByProcess,
     writtenMb: total('io', 'write_bytes') / 1e6,
     cancelledMb: total('io', 'cancelled_write_bytes') / 1e6,
   };

@@ -45,14 +45,15 @@ async function sampleWhileRecording(
       await rig.page.evaluate('clearInterval(chatter)');
     await sleep(SAMPLE_MS);
     minute = (Date.now() - startMs) / 60_000;
+    const { pssMb, pssMbByProcess } = await measureUsage(rig.browser);
     const sample = {
       minute,
-      pssMb: (await measureUsage(rig.browser)).pssMb,
+      pssMb,
       profileMb: folderMb(rig.profileDir),
       ringMb: folderMb(join(rig.profileDir, 'Default/IndexedDB')),
     };
     samples.push(sample);
-    evidence.log('sample', sample);
+    evidence.log('sample', { ...sample, pssMbByProcess });
     const sizes = `memory ${sample.pssMb.toFixed(0)} MB, database ${sample.ringMb.toFixed(1)} MB`;
     console.log(`  ${minute.toFixed(1)} of ${minutes} min: ${sizes}`);
   }
@@ -77,7 +78,7 @@ function checkFlatness(samples: Sample[], minutes: number): Claims {
   return Object.fromEntries(checks);
 }
 
-/** Records for long, stops the worker and saves.  */
+/** Records for long, stops the worker and saves. */
 export async function runLongStage(rig: Rig, minutes: number, evidence: Evidence): Promise<Claims> {
   await rig.record('/clock?busy');
   const samples = await sampleWhileRecording(rig, minutes, evidence);

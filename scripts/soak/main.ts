@@ -33,7 +33,7 @@ const tally = { passed: 0, failed: 0, skipped: 0 };
 evidence.log('start', { seed, kills, minutes, recordMinutes, headless });
 
 async function startRig(): Promise<Rig> {
-  const rig = await Rig.start({ headless, display: display?.name });
+  const rig = await Rig.start({ headless, display: display?.name, watchesRequests: false });
   await evidence.describeBrowser(rig.browser);
   return rig;
 }
