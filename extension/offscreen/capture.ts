@@ -12,8 +12,6 @@ import { FootageWriter } from './writer.ts';
 const WARM_UP_MS = 600;
 /** At the end, an encoder that hangs is given this long. */
 const DRAIN_MS = 1000;
-/** Building an archive can starve the encoder for this long, on a machine with no core to spare. */
-const SAVE_MS = 1000;
 /** Chrome shows the old page until the new one paints, for up to half a second. */
 const REVEAL_DELAY_MS = 800;
 /** Sound that is on its way when its track is silenced keeps coming for this long. */
@@ -87,7 +85,6 @@ export class Capture {
   async flush(): Promise<void> {
     await this.catchUp();
     await this.rotate();
-    this.video.skipNoFramesFor(SAVE_MS);
     await this.writer.drained;
     if (this.writer.failure) throw new Error(this.writer.failure);
   }

@@ -1,5 +1,5 @@
+import { Av1Encoder, type Encoded, type Rates } from './av1.ts';
 import { fingerprint } from './fingerprint.ts';
-import { type Encoded, type Rates, Vp8Encoder } from './vp8.ts';
 
 /** About a segment of a still page: its keyframe, and a repeat every 2 s. */
 const PACKETS_TO_REST = 5;
@@ -22,7 +22,7 @@ interface Still {
  * It takes one frame at a time.
  */
 export class RestingEncoder {
-  private encoder?: Vp8Encoder;
+  private encoder?: Av1Encoder;
   private still?: Still;
   /** What is left to give of the still packets. There is none unless it rests. */
   private repeats: Encoded[] = [];
@@ -42,7 +42,7 @@ export class RestingEncoder {
     if (repeat) return repeat;
 
     this.repeats = [];
-    this.encoder ??= new Vp8Encoder(this.rates);
+    this.encoder ??= new Av1Encoder(this.rates);
     const packet = await this.encoder.encode(frame, wantsKeyframe);
     if (picture && packet.chunk.type === 'key') this.still = { picture, packets: [] };
     this.still?.packets.push(packet);

@@ -1,11 +1,13 @@
 import { createQueue } from '../../persistence/queue.ts';
+import type { Rates } from './av1.ts';
 import type { Frames } from './frames.ts';
 import { type EncoderEvents, tickNowMs } from './packet.ts';
 import { RestingEncoder } from './resting-encoder.ts';
-import type { Rates } from './vp8.ts';
 
-/** Long enough to ride out a keyframe. A death loses the frames that wait. */
+/** Two frames' time. A death loses the frames that wait. */
 const MAX_WAIT_MS = 130;
+/** A keyframe, and the save that may have asked for it, hold the encoder up for part of this. */
+const KEYFRAME_GRACE_MS = 1000;
 
 interface Job {
   frame: VideoFrame;
@@ -22,6 +24,7 @@ export class VideoEncoding {
   private readonly queue = createQueue();
   private lastJob?: Job;
   private needsKeyframe = false;
+  /** No frame is skipped for a load that is known to pass. */
   private patientUntilTickMs = 0;
 
   constructor(
@@ -39,12 +42,8 @@ export class VideoEncoding {
   /** Repeats the newest frame as a keyframe. With none, the next frame is the keyframe. */
   encodeKeyframe(): void {
     this.needsKeyframe = true;
+    this.patientUntilTickMs = tickNowMs() + KEYFRAME_GRACE_MS;
     this.enqueue({ isRepeat: true });
-  }
-
-  /** For a load that is known to pass: the frames wait for the encoder, however long. */
-  skipNoFramesFor(lengthMs: number): void {
-    this.patientUntilTickMs = tickNowMs() + lengthMs;
   }
 
   /** Settles once every frame so far has come out as a packet, or never will. */

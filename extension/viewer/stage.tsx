@@ -14,8 +14,15 @@ interface Props {
   overlay?(view: View): ComponentChildren;
 }
 
-/** Opened from inside a zip, `report.html` is unpacked alone, and the files beside it are missing. */
+/** Safari plays AV1 only where the hardware does. */
+const lacksCodecOf = (view: View): boolean =>
+  view.kind === 'video' &&
+  view.video.codec === 'av1' &&
+  !document.createElement('video').canPlayType('video/webm; codecs=av01.0.08M.08');
+
 function Failure({ view }: { view: View }): VNode {
+  if (lacksCodecOf(view)) return <Message title={t('viewerNoAv1')} hint={t('viewerNoAv1Hint')} />;
+  // Opened from inside a zip, `report.html` is unpacked alone, and the files beside it are missing.
   return 'url' in view && !view.url.startsWith('blob:') ? (
     <Message title={t('viewerUnzipFirst')} hint={t('viewerUnzipFirstHint', view.url)} />
   ) : (

@@ -6,7 +6,6 @@ import {
   Output,
   WebMOutputFormat,
 } from 'mediabunny';
-import { VIDEO_CODEC } from '../ring/packets.ts';
 import type { Placed } from '../ring/timeline.ts';
 import type { Demuxed } from './demux.ts';
 import type { VideoMeta } from './meta.ts';
@@ -69,7 +68,9 @@ export async function joinRun(
   const startMs = first.atMs;
   const target = new BufferTarget();
   const output = new Output({ format: new WebMOutputFormat(), target });
-  const videoSource = new EncodedVideoPacketSource(VIDEO_CODEC);
+  // Versions before 0.3 recorded VP8.
+  const codec = video.decoderConfig.codec === 'vp8' ? 'vp8' : 'av1';
+  const videoSource = new EncodedVideoPacketSource(codec);
   const audioSource = audio && new EncodedAudioPacketSource('opus');
   output.addVideoTrack(videoSource);
   if (audioSource) output.addAudioTrack(audioSource);
@@ -98,7 +99,7 @@ export async function joinRun(
       durationMs: endMs - startMs,
       width: video.decoderConfig.codedWidth ?? 0,
       height: video.decoderConfig.codedHeight ?? 0,
-      codec: VIDEO_CODEC,
+      codec,
       hasAudio: audio !== undefined,
       gaps: findGaps(frames, startMs, endMs),
     },

@@ -69,9 +69,15 @@ export const editsPicture = (review: Review, meta: Meta): boolean =>
 export const rulesOutReplay = (review: Review, meta: Meta): boolean =>
   editsPicture(review, meta) || review.removed.size > 0 || review.leftOut.has('page');
 
+/** What is encoded afresh is for sharing, and every browser plays this. */
+export const REENCODED_CODEC = 'vp8';
+
+export const reencodesVideo = (review: Review, meta: Meta): boolean =>
+  editsPicture(review, meta) || review.leftOut.has('sound');
+
 /** The earlier video lies outside any trim, and covers were not drawn with it in mind. */
 export const keepsEarlierVideo = (review: Review, meta: Meta): boolean =>
-  !editsPicture(review, meta) && !review.leftOut.has('video') && !review.leftOut.has('sound');
+  !reencodesVideo(review, meta) && !review.leftOut.has('video');
 
 const isEvent = (record: LogRecord): record is PageEvent => 'kind' in record;
 const isNavigation = (event: PageEvent): boolean =>
@@ -113,7 +119,7 @@ function isAbout(record: LogRecord, subjects: ReadonlySet<string>): boolean {
 export const isRemoved = (record: LogRecord, review: Review, meta: Meta): boolean =>
   isAbout(record, review.removed) || isExcluded(record, review, meta);
 
-function trimVideoMeta(video: VideoMeta, { trim, leftOut }: Review): VideoMeta {
+function reencodedMeta(video: VideoMeta, { trim, leftOut }: Review): VideoMeta {
   const gaps = video.gaps.map((gap) => {
     const startMs = Math.max(gap.startMs, trim.startMs);
     const endMs = Math.min(gap.startMs + gap.durationMs, trim.endMs);
@@ -123,6 +129,7 @@ function trimVideoMeta(video: VideoMeta, { trim, leftOut }: Review): VideoMeta {
     ...video,
     startedAt: new Date(Date.parse(video.startedAt) + trim.startMs).toISOString(),
     durationMs: trim.endMs - trim.startMs,
+    codec: REENCODED_CODEC,
     hasAudio: video.hasAudio && !leftOut.has('sound'),
     gaps: gaps.filter(({ durationMs }) => durationMs > 0),
   };
@@ -167,6 +174,7 @@ export function applyReview(
   const { leftOut } = review;
   const isKept = (record: LogRecord): boolean => !isRemoved(record, review, meta);
   const keepsEarlier = keepsEarlierVideo(review, meta);
+  const video = pictures.video ? meta.video : null;
   const text = {
     events: contents.events.filter(isKept),
     requests: contents.requests.filter(isKept),
@@ -175,7 +183,7 @@ export function applyReview(
       title: review.title.trim() || undefined,
       description: review.description.trim() || undefined,
       page: reviewPage(contents, review),
-      video: meta.video && pictures.video ? trimVideoMeta(meta.video, review) : null,
+      video: video && reencodesVideo(review, meta) ? reencodedMeta(video, review) : video,
       earlierVideo: keepsEarlier ? meta.earlierVideo : undefined,
     },
   };

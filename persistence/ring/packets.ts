@@ -3,8 +3,6 @@
  * frames back, while these can be stored as they come, and read up to any byte that a death left.
  */
 
-export const VIDEO_CODEC = 'vp8';
-
 /** A kind is stored as its place in this list. The body of a `…Config` is JSON. */
 const KINDS = ['videoConfig', 'keyFrame', 'deltaFrame', 'audioConfig', 'audio'] as const;
 const OFFSET_AT = 1;

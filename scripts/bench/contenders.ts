@@ -22,7 +22,7 @@ export const CONTENDERS = {
   none: { extensionDirs: [] },
   /** Chrome's own cost: a stream at 15 fps that nothing encodes or stores. */
   'capture-only': { ...floorOf('capture'), scenes: ['still', 'scrolling', 'animation'] },
-  /** That stream and a VP8 encoder, with nothing stored. */
+  /** That stream and an AV1 encoder, with nothing stored. */
   'encode-only': floorOf('encode'),
   usual: { extensionDirs: [BASELINE_DIR] },
   afterimage: {},

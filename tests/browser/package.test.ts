@@ -55,7 +55,7 @@ describe('the packed package, outside the checkout', () => {
     const [name, ...others] = readdirSync(join(project, 'reports'));
     expect(others).toEqual([]);
     const { meta } = await unzip(join(project, 'reports', name));
-    expect(meta).toMatchObject({ page: { title: 'Out of order' }, video: { codec: 'vp8' } });
+    expect(meta).toMatchObject({ page: { title: 'Out of order' }, video: { codec: 'av1' } });
   });
 
   test('saves a report when the example’s vitest test fails', async () => {

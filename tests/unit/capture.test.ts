@@ -126,10 +126,11 @@ test('whenever the encoder rests and wakes, the footage decodes to the pictures 
 
 test.each([
   ['skips frames to keep up', false, 2],
-  ['skips none just after a save', true, 5],
+  ['skips none just after a keyframe', true, 5],
 ])('an encoder that stalls %s', async (_, isSaved, storedCount) => {
   let encodeMs = 10;
   const { capture, show } = await startCapture(() => encodeMs);
+  await pass(1000);
   if (isSaved) await finish(capture.flush()).then(() => pass(20));
   for (let number = 0; number < 5; number++) {
     encodeMs = number === 0 ? 500 : 10;

@@ -80,6 +80,15 @@ test('a trim moves the clock and the gaps, and removes the rows outside it', () 
   expect(reviewed(sampleReport(), { trim, keepsTrimmedRows: true }).events).toHaveLength(6);
 });
 
+test.each([
+  ['av1', {}],
+  ['vp8', { covers: [COVER] }],
+  ['vp8', { leftOut: new Set(['sound']) }],
+])('the codec of an AV1 video is given as %s after %o', (codec, changes) => {
+  const contents = sampleReport({}, { video: { ...sampleReport().meta.video, codec: 'av1' } });
+  expect(reviewed(contents, changes).meta.video.codec).toBe(codec);
+});
+
 test('trimming only the end keeps the rows from before the video', () => {
   const result = reviewed(sampleReport(), { trim: { startMs: 0, endMs: 600 } });
   expect(texts(result)).toEqual(['Click link "Cart"', 'cart loaded']);

@@ -17,9 +17,10 @@ import {
   editsPicture,
   keptPictures,
   type Pictures,
+  REENCODED_CODEC,
   type Review,
+  reencodesVideo,
 } from '../../../persistence/archive/review.ts';
-import { VIDEO_CODEC } from '../../../persistence/ring/packets.ts';
 import type { Size } from '../../viewer/hooks.ts';
 import { t } from '../text.ts';
 
@@ -71,7 +72,7 @@ async function encode(input: Input, context: Context, review: Review, job: Job):
   const [start, end] = [review.trim.startMs / 1000, review.trim.endMs / 1000];
   const output = new Output({ format: new WebMOutputFormat(), target: new BufferTarget() });
   const source = new CanvasSource(context.canvas, {
-    codec: VIDEO_CODEC,
+    codec: REENCODED_CODEC,
     quality: new Quality({ bitrate: BITS_PER_SECOND }),
     keyFrameInterval: KEYFRAME_SECONDS,
   });
@@ -154,8 +155,7 @@ export async function editPictures(
   const input = new Input({ source: new BlobSource(contents.video), formats: [WEBM] });
   const context = createContext(meta.video);
   try {
-    if (video && (isEdited || review.leftOut.has('sound')))
-      video = await encode(input, context, review, job);
+    if (video && reencodesVideo(review, meta)) video = await encode(input, context, review, job);
     if (screenshot && isEdited) screenshot = await lastFrame(input, context, review);
   } finally {
     input.dispose();

@@ -1,6 +1,6 @@
 /** The usual recorder: VP9 at 1080p, 30 fps and 2.5 Mbit/s, with three segments kept in memory. */
 
-import { VP8 } from '../../../extension/offscreen/vp8.ts';
+import { AV1 } from '../../../extension/offscreen/av1.ts';
 import { QUALITIES } from '../../../extension/qualities.ts';
 
 /** In its place, only as much as any recorder must do. */
@@ -38,7 +38,7 @@ function rotate(): Promise<Blob> {
 function encodeOnly(track: MediaStreamVideoTrack): void {
   const encoder = new VideoEncoder({ output() {}, error: reportError });
   const { width, height, bitsPerSecond: bitrate, framesPerSecond: framerate } = QUALITIES.standard;
-  encoder.configure({ ...VP8, width, height, bitrate, framerate });
+  encoder.configure({ ...AV1, width, height, bitrate, framerate });
   const write = (frame: VideoFrame): void => {
     if (encoder.encodeQueueSize === 0) encoder.encode(frame);
     frame.close();

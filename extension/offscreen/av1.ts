@@ -1,22 +1,24 @@
-import { VIDEO_CODEC } from '../../persistence/ring/packets.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
 import type { Packet } from './packet.ts';
 
 /** At the plain bitrate a keyframe blurs small text, and a still page then stays blurred. */
 const KEYFRAME_BOOST = 4;
-export const VP8 = {
-  codec: VIDEO_CODEC,
+export const AV1 = {
+  codec: 'av01.0.08M.08',
   contentHint: 'text',
-  // With these two, each frame gives one packet, at once.
+  latencyMode: 'realtime',
+  // With two layers the encoder keeps fewer reference pictures, which spares 20 MB.
+  scalabilityMode: 'L1T2',
+  // With these two, each frame gives one packet, at once. At a constant rate some are dropped.
   hardwareAcceleration: 'prefer-software',
-  latencyMode: 'quality',
+  bitrateMode: 'variable',
 } as const;
 
 export type Rates = Pick<CaptureOptions, 'bitsPerSecond' | 'framesPerSecond'>;
 export type Encoded = Pick<Packet, 'chunk' | 'decoderConfig'>;
 
 /** Chrome's encoder, one frame at a time. */
-export class Vp8Encoder {
+export class Av1Encoder {
   private config?: VideoEncoderConfig;
   private decoderConfig?: VideoDecoderConfig;
   private pending?: PromiseWithResolvers<Encoded>;
@@ -37,7 +39,7 @@ export class Vp8Encoder {
     const keyFrame = wantsKeyframe || width !== this.config?.width || height !== this.config.height;
     const bitrate = this.rates.bitsPerSecond * (keyFrame ? KEYFRAME_BOOST : 1);
     if (keyFrame || bitrate !== this.config?.bitrate) {
-      this.config = { ...VP8, width, height, bitrate, framerate: this.rates.framesPerSecond };
+      this.config = { ...AV1, width, height, bitrate, framerate: this.rates.framesPerSecond };
       this.encoder.configure(this.config);
     }
     this.encoder.encode(frame, { keyFrame });
