@@ -1,10 +1,11 @@
+import { AV1_CODEC } from '../../persistence/ring/packets.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
 import type { Packet } from './packet.ts';
 
 /** At the plain bitrate a keyframe blurs small text, and a still page then stays blurred. */
 const KEYFRAME_BOOST = 4;
 export const AV1 = {
-  codec: 'av01.0.08M.08',
+  codec: AV1_CODEC,
   contentHint: 'text',
   latencyMode: 'realtime',
   // With two layers the encoder keeps fewer reference pictures, which spares 20 MB.

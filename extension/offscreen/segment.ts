@@ -46,12 +46,14 @@ export class Segment {
     this.records.push({ kind: track === 'audio' ? track : `${chunk.type}Frame`, offsetMs, body });
 
     if (!this.hasPicture) return;
+    // A packet's time in the encoder counts towards its wait.
+    const dueTickMs = Math.min(this.lastSliceTickMs, tickMs) + SLICE_MS;
     this.sliceTimer ??= setTimeout(
       () => {
         this.slice();
         this.onPart(this);
       },
-      Math.max(0, this.lastSliceTickMs + SLICE_MS - tickNowMs()),
+      Math.max(0, dueTickMs - tickNowMs()),
     );
   }
 

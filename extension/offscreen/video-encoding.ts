@@ -4,14 +4,16 @@ import type { Frames } from './frames.ts';
 import { type EncoderEvents, tickNowMs } from './packet.ts';
 import { RestingEncoder } from './resting-encoder.ts';
 
-/** Two frames' time. A death loses the frames that wait. */
+/** A death loses the frames that wait. */
 const MAX_WAIT_MS = 130;
-/** A keyframe, and the save that may have asked for it, hold the encoder up for part of this. */
+/** A segment's keyframe, and the save that may have asked for it, hold the encoder up for part of this. */
 const KEYFRAME_GRACE_MS = 1000;
 
 interface Job {
   frame: VideoFrame;
   tickMs: number;
+  /** From then on it gives way to a newer frame. */
+  lateTickMs: number;
   wantsKeyframe: boolean;
   isRepeat: boolean;
   /** A newer frame of the same segment waits behind it. */
@@ -61,7 +63,8 @@ export class VideoEncoding {
     // WebM counts in milliseconds, and no two frames may share one.
     const tickMs = Math.max(tickNowMs(), (this.lastJob?.tickMs ?? 0) + 1);
     const frame = new VideoFrame(newest, { timestamp: tickMs * 1000 });
-    const job: Job = { frame, tickMs, isRepeat, wantsKeyframe: this.needsKeyframe };
+    const lateTickMs = Math.max(tickMs + MAX_WAIT_MS, this.patientUntilTickMs);
+    const job: Job = { frame, tickMs, lateTickMs, isRepeat, wantsKeyframe: this.needsKeyframe };
     if (this.lastJob) this.lastJob.isSuperseded = !job.wantsKeyframe;
     this.lastJob = job;
     this.needsKeyframe = false;
@@ -70,15 +73,9 @@ export class VideoEncoding {
       .finally(() => frame.close());
   }
 
-  private async encode({
-    frame,
-    tickMs,
-    wantsKeyframe,
-    isRepeat,
-    isSuperseded,
-  }: Job): Promise<void> {
-    const isLate = tickNowMs() > Math.max(tickMs + MAX_WAIT_MS, this.patientUntilTickMs);
-    if (isLate && isSuperseded && !wantsKeyframe) return;
+  private async encode(job: Job): Promise<void> {
+    const { frame, tickMs, wantsKeyframe, isRepeat } = job;
+    if (tickNowMs() > job.lateTickMs && job.isSuperseded && !wantsKeyframe) return;
     const encoded = await this.encoder.encode(frame, wantsKeyframe);
     this.events.onPacket({ ...encoded, track: 'video', tickMs, isRepeat });
   }

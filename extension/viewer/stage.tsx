@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { AV1_CODEC } from '../../persistence/ring/packets.ts';
 import { Message } from './frame.tsx';
 import { usePlayer } from './hooks.ts';
 import { Screenshot, Video } from './pictures.tsx';
@@ -18,11 +19,10 @@ interface Props {
 const lacksCodecOf = (view: View): boolean =>
   view.kind === 'video' &&
   view.video.codec === 'av1' &&
-  !document.createElement('video').canPlayType('video/webm; codecs=av01.0.08M.08');
+  !document.createElement('video').canPlayType(`video/webm; codecs=${AV1_CODEC}`);
 
+/** Opened from inside a zip, `report.html` is unpacked alone, and the files beside it are missing. */
 function Failure({ view }: { view: View }): VNode {
-  if (lacksCodecOf(view)) return <Message title={t('viewerNoAv1')} hint={t('viewerNoAv1Hint')} />;
-  // Opened from inside a zip, `report.html` is unpacked alone, and the files beside it are missing.
   return 'url' in view && !view.url.startsWith('blob:') ? (
     <Message title={t('viewerUnzipFirst')} hint={t('viewerUnzipFirstHint', view.url)} />
   ) : (
@@ -32,6 +32,7 @@ function Failure({ view }: { view: View }): VNode {
 
 function Picture({ player, view, overlay }: Props & { view: View }): VNode {
   const [hasFailed, setHasFailed] = useState(false);
+  if (lacksCodecOf(view)) return <Message title={t('viewerNoAv1')} hint={t('viewerNoAv1Hint')} />;
   if (hasFailed) return <Failure view={view} />;
   const shared = { player, onError: () => setHasFailed(true), children: overlay?.(view) };
   switch (view.kind) {

@@ -3,6 +3,9 @@
  * frames back, while these can be stored as they come, and read up to any byte that a death left.
  */
 
+/** Main profile, level 4.0 (1080p at 30 frames a second), 8 bits. */
+export const AV1_CODEC = 'av01.0.08M.08';
+
 /** A kind is stored as its place in this list. The body of a `…Config` is JSON. */
 const KINDS = ['videoConfig', 'keyFrame', 'deltaFrame', 'audioConfig', 'audio'] as const;
 const OFFSET_AT = 1;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { judge, unzip } from '../../scripts/rig/archive.ts';
 import { contextIdOf, kill } from '../../scripts/rig/deaths.ts';
@@ -174,8 +175,18 @@ describe.runIf(process.platform === 'linux')('on a real desktop', () => {
         'csv=p=0',
         videoPath,
       ]);
-      expect(new Set(String(stdout).match(/\d+/g)).size).toBeGreaterThanOrEqual(3);
+      const widths = [...new Set(String(stdout).match(/\d+/g))].map(Number);
+      expect(widths.length).toBeGreaterThanOrEqual(3);
       expect([complaints, meta.video.gaps]).toEqual(['', []]);
+
+      await rig.page.goto(pathToFileURL(videoPath).href);
+      const lastWidth = await rig.page.$eval('video', async (video) => {
+        Object.assign(video, { muted: true, playbackRate: 8 });
+        await video.play();
+        await new Promise((onended, onerror) => Object.assign(video, { onended, onerror }));
+        return video.videoWidth;
+      });
+      expect(lastWidth).toBe(widths.at(-1));
     });
   });
 

@@ -239,10 +239,8 @@ test('opened from inside the zip, it says to unzip first and still lists the row
   expect(await page.$$('.row')).toHaveLength(8);
 });
 
-test('a browser that cannot play AV1 is told so, and not to unzip', async () => {
-  const { page } = await open({}, { video: { ...sampleReport().meta.video, codec: 'av1' } }, [
-    'video',
-  ]);
+test('a browser that cannot play AV1 is told so', async () => {
+  const { page } = await open({}, { video: { ...sampleReport().meta.video, codec: 'av1' } });
   await page.evaluateOnNewDocument('HTMLMediaElement.prototype.canPlayType = () => ""');
   await page.reload();
   await expect.poll(() => textOf(page, '.stage h2')).toBe('This browser cannot play the video');

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Capture } from '../../extension/offscreen/capture.ts';
 import { demux } from '../../persistence/archive/demux.ts';
+import { SEGMENT_MS } from '../../persistence/ring/schema.ts';
 import { fakeDecode, fakeMedia } from '../support/fake-media.ts';
 import { aRecording, emptyDatabase, footageOf, START_MS } from '../support/ring.ts';
 
@@ -125,13 +126,16 @@ test('whenever the encoder rests and wakes, the footage decodes to the pictures 
 });
 
 test.each([
-  ['skips frames to keep up', false, 2],
-  ['skips none just after a keyframe', true, 5],
-])('an encoder that stalls %s', async (_, isSaved, storedCount) => {
+  ['skips frames to keep up', 2000, 2],
+  ['skips none just after a keyframe', SEGMENT_MS + 20, 5],
+])('an encoder that stalls %s', async (_, atMs, storedCount) => {
   let encodeMs = 10;
+  const stallAtMs = START_MS + atMs;
   const { capture, show } = await startCapture(() => encodeMs);
-  await pass(1000);
-  if (isSaved) await finish(capture.flush()).then(() => pass(20));
+  while (Date.now() < stallAtMs) {
+    show('first');
+    await pass(Math.min(1000, stallAtMs - Date.now()));
+  }
   for (let number = 0; number < 5; number++) {
     encodeMs = number === 0 ? 500 : 10;
     show(`frame ${number}`);
@@ -141,6 +145,18 @@ test.each([
   expect((await storedPictures()).filter((picture) => picture !== 'first')).toHaveLength(
     storedCount,
   );
+});
+
+test('a save does not wait for the frames that a slow encoder is behind by', async () => {
+  const { capture, show } = await startCapture(() => 300);
+  const motion = setInterval(() => show(`at ${Date.now() % 1e6}`), 67);
+  for (let waitMs = 2000; waitMs < 2300; waitMs += 50) {
+    await pass(waitMs);
+    const askedAtMs = Date.now();
+    await finish(capture.flush());
+    expect(Date.now() - askedAtMs).toBeLessThan(1000);
+  }
+  clearInterval(motion);
 });
 
 test('no frame of a blocked site stays in the footage, however late the word of it comes', async () => {
