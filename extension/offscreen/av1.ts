@@ -2,8 +2,6 @@ import { AV1_CODEC } from '../../persistence/ring/packets.ts';
 import type { CaptureOptions } from '../recorder-protocol.ts';
 import type { Packet } from './packet.ts';
 
-/** At the plain bitrate a keyframe blurs small text, and a still page then stays blurred. */
-const KEYFRAME_BOOST = 4;
 export const AV1 = {
   codec: AV1_CODEC,
   contentHint: 'text',
@@ -37,13 +35,13 @@ export class Av1Encoder {
   encode(frame: VideoFrame, wantsKeyframe: boolean): Promise<Encoded> {
     const { displayWidth: width, displayHeight: height } = frame;
     // A shared screen or window can change its size.
-    const keyFrame = wantsKeyframe || width !== this.config?.width || height !== this.config.height;
-    const bitrate = this.rates.bitsPerSecond * (keyFrame ? KEYFRAME_BOOST : 1);
-    if (keyFrame || bitrate !== this.config?.bitrate) {
-      this.config = { ...AV1, width, height, bitrate, framerate: this.rates.framesPerSecond };
+    const isNewSize = width !== this.config?.width || height !== this.config.height;
+    if (isNewSize) {
+      const { bitsPerSecond: bitrate, framesPerSecond: framerate } = this.rates;
+      this.config = { ...AV1, width, height, bitrate, framerate };
       this.encoder.configure(this.config);
     }
-    this.encoder.encode(frame, { keyFrame });
+    this.encoder.encode(frame, { keyFrame: wantsKeyframe || isNewSize });
     this.pending = Promise.withResolvers();
     return this.pending.promise;
   }

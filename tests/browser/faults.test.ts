@@ -108,12 +108,10 @@ test('a recorder whose encoder hangs is restarted', async () => {
 test('respawning gives up on a recorder that dies again and again', async () => {
   await recordASecond();
   await runIn(rig, 'offscreen.html', () => {
-    const { configure } = VideoEncoder.prototype;
-    VideoEncoder.prototype.configure = function (config) {
-      configure.call(this, { ...config, codec: 'unknown' });
+    VideoEncoder.prototype.encode = function () {
+      this.configure({ codec: 'unknown', width: 2, height: 2 });
     };
   });
-  await rig.client.save();
   await rig.waitForState('interrupted');
   expect((await rig.status()).interruption).toBe('recorder-keeps-failing');
   expect(await badgeOnPage(rig)).toBe('!');
