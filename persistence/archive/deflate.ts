@@ -1,4 +1,4 @@
-import { buf as crc32 } from 'crc-32';
+import CRC32 from 'crc-32';
 import CompressedObject from 'jszip/lib/compressedObject.js';
 import { DEFLATE } from 'jszip/lib/compressions.js';
 
@@ -10,5 +10,5 @@ export async function deflate(text: string): Promise<ArrayBuffer> {
   const bytes = new TextEncoder().encode(text);
   const stream = new Response(bytes).body?.pipeThrough(new CompressionStream('deflate-raw'));
   const deflated = new Uint8Array(await new Response(stream).arrayBuffer());
-  return new CompressedObject(deflated.length, bytes.length, crc32(bytes), DEFLATE, deflated);
+  return new CompressedObject(deflated.length, bytes.length, CRC32.buf(bytes), DEFLATE, deflated);
 }
