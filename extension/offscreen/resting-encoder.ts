@@ -13,8 +13,8 @@ interface Still {
 }
 
 /**
- * An open encoder holds 70 MB, and a page is still for most of a day. So once a whole segment has
- * shown one picture, the encoder is closed, and that segment's packets are given again in order.
+ * An open encoder holds over 50 MB, and a page is still for most of a day. So once a whole segment
+ * has shown one picture, the encoder is closed, and that segment's packets are given again in order.
  *
  *     encoding ── a keyframe is due, after a still segment ──► resting
  *         ▲── the picture changes, or the packets run out ───────┘
