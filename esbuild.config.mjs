@@ -91,7 +91,7 @@ const buildForNode = (outdir, entryPoints, options) =>
     bundle: true,
     platform: 'node',
     format: 'esm',
-    target: 'node20',
+    target: 'node26',
     packages: 'external',
     logLevel: 'warning',
     ...options,

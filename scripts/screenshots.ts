@@ -67,7 +67,7 @@ async function shootReview(page: Page): Promise<void> {
   await shoot('review', page);
 }
 
-ensureChromium();
+await ensureChromium();
 await mkdir(IMAGES_DIR, { recursive: true });
 const rig = await Rig.start({ routes: SHOP_ROUTES, args: ['--window-size=1100,747'] });
 try {

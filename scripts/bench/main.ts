@@ -32,7 +32,7 @@ const contenders = someOf(
   Object.keys(CONTENDERS) as ContenderName[],
 );
 
-ensureChromium();
+await ensureChromium();
 ensurePrograms(['ffmpeg']);
 const evidence = new Evidence('bench');
 const hardware = `${cpus().length} cores of ${cpus()[0]?.model}`;

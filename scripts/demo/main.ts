@@ -12,7 +12,7 @@ const hasDisplay = process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DI
 const headless = HEADLESS === '1' || !hasDisplay;
 const downloadsDir = resolve('.afterimage/reports');
 
-ensureChromium();
+await ensureChromium();
 const shop = await serve(SHOP_ROUTES);
 const profileDir = await mkdtemp(join(tmpdir(), 'afterimage-demo-'));
 const browser = await launchBrowser({ profileDir, downloadsDir, headless, handlesSignals: false });

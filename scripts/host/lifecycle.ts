@@ -21,7 +21,8 @@ export class Lifecycle implements BrowserHost {
   private activeRun?: symbol;
   private pendingCalls = 0;
   private idleTimer?: NodeJS.Timeout;
-  private takeover?: { ended: Promise<void>; announceEnd(): void };
+  /** Resolved when the takeover has ended. */
+  private takeover?: PromiseWithResolvers<void>;
   private lastUrl?: string;
   private lastArchive?: string;
   private closing?: Promise<string | undefined>;
@@ -71,14 +72,8 @@ export class Lifecycle implements BrowserHost {
           page.goto(address, { waitUntil: 'domcontentloaded' }),
         );
       }
-      if (!this.takeover) {
-        let announceEnd = (): void => {};
-        const ended = new Promise<void>((resolve) => {
-          announceEnd = resolve;
-        });
-        this.takeover = { ended, announceEnd };
-      }
-      return { page, ended: this.takeover.ended };
+      this.takeover ??= Promise.withResolvers();
+      return { page, ended: this.takeover.promise };
     });
   }
 
@@ -150,7 +145,7 @@ export class Lifecycle implements BrowserHost {
     if (!burst) return undefined;
     this.lastUrl = burst.page.url();
     this.lastArchive = await this.supervisor.end(reason);
-    this.takeover?.announceEnd();
+    this.takeover?.resolve();
     this.takeover = undefined;
     return this.lastArchive;
   }

@@ -5,9 +5,10 @@ import { CHROMIUM_SETTING, findChromium, missingChromiumError } from '../host/ch
 import { installWithApt } from './programs.ts';
 
 /** Makes sure that the launcher, here and in child processes, will find a browser. */
-export function ensureChromium(): void {
+export async function ensureChromium(): Promise<void> {
   if (findChromium()) return;
-  if (!existsSync(executablePath())) {
+  const downloadedPath = await executablePath();
+  if (!existsSync(downloadedPath)) {
     if (installWithApt(['chromium', 'fonts-liberation'])) return;
     try {
       execSync('npx puppeteer browsers install chrome', { stdio: ['ignore', 2, 2] });
@@ -15,5 +16,5 @@ export function ensureChromium(): void {
       throw missingChromiumError();
     }
   }
-  process.env[CHROMIUM_SETTING] = executablePath();
+  process.env[CHROMIUM_SETTING] = downloadedPath;
 }

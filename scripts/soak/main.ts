@@ -23,7 +23,7 @@ const kills = wholeNumber('kills', flags.kills, 0);
 const minutes = wholeNumber('minutes', flags.minutes, 1);
 const recordMinutes = wholeNumber('record-minutes', flags['record-minutes'], IDLE_MINUTES);
 
-ensureChromium();
+await ensureChromium();
 ensurePrograms(['ffmpeg']);
 const headless = process.env.HEADLESS !== '0';
 const needsDisplay = !headless && process.platform === 'linux' && !process.env.DISPLAY;
@@ -57,7 +57,7 @@ async function longStage(): Promise<void> {
 }
 
 async function deathsStage(): Promise<void> {
-  const trials = planTrials(seed, kills);
+  const trials = await planTrials(seed, kills);
   if (trials.length === 0) return;
   console.log(`${kills} deaths in ${trials.length} trials, with --seed ${seed}.`);
   const deadlineMs = Date.now() + minutes * 60_000;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { DEATHS, type Death } from '../rig/deaths.ts';
 
 /** One recording, and what befalls it. */
@@ -34,14 +34,16 @@ const circumstances = fc.record({
 });
 
 /** The same seed gives the same trials. They come in shuffled rounds of every death. */
-export function planTrials(seed: number, deathCount: number): Trial[] {
+export async function planTrials(seed: number, deathCount: number): Promise<Trial[]> {
   const all = Object.keys(DEATHS) as Death[];
   const sampling = { seed, numRuns: deathCount, unbiased: true };
-  const order = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), sampling).flat();
+  const rounds = await fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), sampling);
+  const order = rounds.flat();
+  const drawn = await fc.sample(circumstances, sampling);
 
   const trials: Trial[] = [];
   let planned = 0;
-  for (const [index, { opener, ...rest }] of fc.sample(circumstances, sampling).entries()) {
+  for (const [index, { opener, ...rest }] of drawn.entries()) {
     const death = order[index];
     if (!death || planned >= deathCount) break;
     // The second of a pair is aimed before the first falls, so it cannot be at the same victim.

@@ -1,5 +1,4 @@
-import '../support/node-20.ts';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Capture } from '../../extension/offscreen/capture.ts';
 import { demux } from '../../persistence/archive/demux.ts';
@@ -59,9 +58,9 @@ const storedPictures = async () => (await storedSegments()).flatMap(({ pictures 
 
 test('however slow the encoder, a save holds the newest frame and the segments leave no gap', async () => {
   const step = fc.record({ afterMs: fc.nat(1500), isSaved: fc.boolean() });
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(step, { minLength: 5, maxLength: 25 }),
-    fc.infiniteStream(fc.nat(300)),
+    fc.iterator(fc.nat(300), { minLength: Infinity }),
     async (steps, delaysMs) => {
       const { capture, show } = await startCapture(() => delaysMs.next().value);
       for (const [number, { afterMs, isSaved }] of steps.entries()) {
@@ -105,7 +104,7 @@ test('whenever the encoder rests and wakes, the footage decodes to the pictures 
     everyMs: fc.constantFrom(700, 1900, 2000, 2100),
     isSaved: fc.boolean(),
   });
-  const property = fc.asyncProperty(fc.array(spell, { maxLength: 6 }), async (spells) => {
+  const property = fc.property(fc.array(spell, { maxLength: 6 }), async (spells) => {
     const { capture, show, openEncoders } = await startCapture();
     const shown = ['first'];
     for (const [number, { repeatCount, everyMs, isSaved }] of spells.entries()) {
@@ -160,13 +159,13 @@ test('a save does not wait for the frames that a slow encoder is behind by', asy
 });
 
 test('no frame of a blocked site stays in the footage, however late the word of it comes', async () => {
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(fc.record({ afterMs: fc.nat(300), isSaved: fc.boolean() }), {
       minLength: 1,
       maxLength: 6,
     }),
     fc.nat(6),
-    fc.infiniteStream(fc.nat(300)),
+    fc.iterator(fc.nat(300), { minLength: Infinity }),
     async (steps, toldAfter, delaysMs) => {
       const { capture, show } = await startCapture(() => delaysMs.next().value);
       await finish(capture.flush());

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { appendSlice, sealSegment } from '../../persistence/ring/footage.ts';
 import { pinReport, recoverRecording } from '../../persistence/ring/pin.ts';
@@ -119,33 +119,28 @@ test('a writer that dies between any two requests loses only the operation that 
     requestsToLive: fc.oneof({ arbitrary: fc.constant(1000), weight: 2 }, fc.nat(14)),
   });
   const killed = new Set();
-  const property = fc.asyncProperty(
-    fc.array(step, { minLength: 15, maxLength: 50 }),
-    async (steps) => {
-      await emptyDatabase();
-      const model = {
-        recording: aRecording('r', 10_000),
-        nowMs: 0,
-        nextNumber: 0,
-        ring: [],
-        reports: [],
-      };
-      for (const { name, requestsToLive } of steps) {
-        const [operation, effect] = (await OPERATIONS[name](model)) ?? [];
-        if (!operation) continue;
-        if (await survives(requestsToLive, operation)) effect();
-        else {
-          killed.add(name);
-          // Its successor begins a segment of its own, and leaves the open one as slices.
-          model.open = undefined;
-        }
-        expect(await contentsOf(await footageOf(model.recording.id))).toEqual(
-          model.ring.map(textOf),
-        );
-        expect(await storedReports()).toEqual(model.reports);
+  const property = fc.property(fc.array(step, { minLength: 15, maxLength: 50 }), async (steps) => {
+    await emptyDatabase();
+    const model = {
+      recording: aRecording('r', 10_000),
+      nowMs: 0,
+      nextNumber: 0,
+      ring: [],
+      reports: [],
+    };
+    for (const { name, requestsToLive } of steps) {
+      const [operation, effect] = (await OPERATIONS[name](model)) ?? [];
+      if (!operation) continue;
+      if (await survives(requestsToLive, operation)) effect();
+      else {
+        killed.add(name);
+        // Its successor begins a segment of its own, and leaves the open one as slices.
+        model.open = undefined;
       }
-    },
-  );
+      expect(await contentsOf(await footageOf(model.recording.id))).toEqual(model.ring.map(textOf));
+      expect(await storedReports()).toEqual(model.reports);
+    }
+  });
   await fc.assert(property, { seed: 3, numRuns: 100 });
   expect([...killed].sort()).toEqual(Object.keys(OPERATIONS).sort());
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { frameSizeFor } from '../../extension/background/frame-size.ts';
 
@@ -18,7 +18,7 @@ test.each([
   },
 );
 
-test('a frame is never scaled up, and gives up only a few pixels to fit', () => {
+test('a frame is never scaled up, and gives up only a few pixels to fit', async () => {
   const side = fc.integer({ min: 300, max: 5120 });
   const property = fc.property(side, side, (width, height) => {
     const scale = Math.min(1, FULL_HD.width / width, FULL_HD.height / height);
@@ -26,5 +26,5 @@ test('a frame is never scaled up, and gives up only a few pixels to fit', () => 
     expect(share).toBeLessThanOrEqual(1);
     expect(share).toBeGreaterThan(0.95);
   });
-  fc.assert(property, { seed: 5, numRuns: 2000 });
+  await fc.assert(property, { seed: 5, numRuns: 2000 });
 });

@@ -1,4 +1,3 @@
-import '../support/node-20.ts';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { batchesByKind, Writer } from '../../extension/background/history/writer.ts';
 import { appendHistory } from '../../persistence/ring/history.ts';

@@ -1,5 +1,5 @@
 import 'fake-indexeddb/auto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { har as validateHar } from 'har-validator';
 import { expect, test } from 'vitest';
 import { toHar, toHarEntries } from '../../persistence/archive/har.ts';
@@ -73,14 +73,14 @@ test('a page idle for an hour keeps its snapshot, and its replay does not play t
   );
 });
 
-test('whatever is stored, trimming leaves each tab an unbroken end that begins with a snapshot', () => {
+test('whatever is stored, trimming leaves each tab an unbroken end that begins with a snapshot', async () => {
   const part = fc.record({
     tabId: fc.integer({ min: 1, max: 3 }),
     isSnapshot: fc.boolean(),
     size: fc.integer({ min: 1, max: HISTORY_CAPS.replay / 2 }),
     afterMs: fc.nat(HISTORY_MS),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(part, { maxLength: 40, size: 'max' }), (parts) => {
       let endMs = 0;
       const labels = parts.map(({ tabId, isSnapshot, size, afterMs }, index) => {
@@ -186,7 +186,7 @@ test('a request that two workers each saw a part of is one entry, and each redir
 });
 
 test('the HAR is valid whatever a URL holds', async () => {
-  const tails = fc.sample(fc.string({ unit: 'binary-ascii', maxLength: 30 }), {
+  const tails = await fc.sample(fc.string({ unit: 'binary-ascii', maxLength: 30 }), {
     seed: 1,
     numRuns: 300,
   });

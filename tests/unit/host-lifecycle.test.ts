@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { Lifecycle } from '../../scripts/host/lifecycle.ts';
 import { Supervisor } from '../../scripts/host/supervisor.ts';
@@ -259,7 +259,7 @@ test('whatever the calls, deaths and timing, browsers never overlap and no foota
     closeWindow: async ({ bursts }) => bursts.at(-1)?.closeWindow(),
   };
   const move = fc.tuple(fc.constantFrom(...Object.keys(actions)), fc.nat(8 * STEP_MS));
-  const property = fc.asyncProperty(fc.array(move, { maxLength: 12 }), async (moves) => {
+  const property = fc.property(fc.array(move, { maxLength: 12 }), async (moves) => {
     const world = setUp({ idleMs: 2 * STEP_MS });
     const calls = [];
     for (const [name, waitMs] of moves) {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isBlockedUrl } from '../../extension/privacy/blocked-sites.ts';
 import { redactArguments } from '../../extension/privacy/console-arguments.ts';
@@ -91,10 +91,10 @@ test.each([
   expect(redactor.text(text)).toBe(text);
 });
 
-test('a name is secret in any letter case, and redacting twice changes nothing', () => {
+test('a name is secret in any letter case, and redacting twice changes nothing', async () => {
   const names = fc.constantFrom('token', 'api_key', 'password', 'sessionid', 'sid', 'key', 'pin');
   const forms = fc.constantFrom('/?a=1&%=hush', '#%=hush', '%: hush', '{"%":"hush"}', "% = 'hush'");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.mixedCase(names), forms, (name, form) => {
       const once = redactor.text(form.replace('%', name));
       expect(once).toBe(form.replace('%', name).replace('hush', 'REDACTED'));

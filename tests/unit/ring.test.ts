@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
 import {
   appendSlice,
@@ -40,7 +40,7 @@ test('after any order of slices, seals and saves, the ring covers the window wit
     fc.constant('seal'),
     fc.constant('save'),
   );
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.constantFrom(10_000, 30_000, 45_000),
     fc.array(step, { minLength: 20, maxLength: 70 }),
     async (windowMs, steps) => {

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from 'node:events';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import * as v from 'valibot';
 import { describe, expect, test, vi } from 'vitest';
 import { loadSettings } from '../../extension/load-settings.ts';
@@ -109,10 +109,10 @@ describe('resolving', () => {
     });
   });
 
-  test('whatever is stored, the result is valid', () => {
+  test('whatever is stored, the result is valid', async () => {
     const value = fc.oneof(fc.jsonValue(), fc.array(fc.webUrl()), fc.constant({ toString: 1 }));
     const stored = fc.dictionary(fc.constantFrom(...SETTING_NAMES), value);
-    fc.assert(
+    await fc.assert(
       fc.property(stored, stored, (local, managed) =>
         v.is(SettingsSchema, resolveSettings(local, managed).values),
       ),

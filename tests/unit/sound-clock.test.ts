@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createSoundClock } from '../../extension/offscreen/sound.ts';
 
@@ -10,7 +10,7 @@ function time(arrivalOf) {
   return endsMs.map((endMs) => timePacket(arrivalOf(endMs), PACKET_MS));
 }
 
-test('sound that waited for a busy thread keeps its own time', () => {
+test('sound that waited for a busy thread keeps its own time', async () => {
   const property = fc.property(
     fc.integer({ min: 100, max: 8000 }),
     fc.nat(1000),
@@ -19,7 +19,7 @@ test('sound that waited for a busy thread keeps its own time', () => {
       expect(timesMs).toEqual(endsMs.map((endMs) => endMs - PACKET_MS));
     },
   );
-  fc.assert(property, { seed: 5 });
+  await fc.assert(property, { seed: 5 });
 });
 
 test('after sound was lost, what follows comes back in step', () => {

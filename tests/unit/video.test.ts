@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ensureArchive } from '../../persistence/archive/build.ts';
 import { demux } from '../../persistence/archive/demux.ts';
@@ -131,7 +131,7 @@ describe.each([
   test('torn at any byte, leaves a video that decodes and a word on what is missing', async () => {
     const bytes = await encodeAs('160x120');
     const cut = fc.oneof(fc.nat(600), fc.nat(Math.floor(bytes.length / 2)));
-    const property = fc.asyncProperty(cut, async (length) => {
+    const property = fc.property(cut, async (length) => {
       const torn = segment(1, 10_000, bytes.subarray(0, length));
       const { video, warnings } = await assembleVideo([segment(0), torn, segment(2)], recording);
       expect(await inspect(video)).toMatchObject({ complaints: '', durationMs: 30_150 });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toCurl } from '../../extension/viewer/curl.ts';
 import { highlights, indexAt, toRows } from '../../extension/viewer/rows.ts';
@@ -7,13 +7,13 @@ import { error, line, request, START_MS } from '../support/sample-report.ts';
 
 const rowsOf = (events, requests = []) => toRows({ events, requests, replays: [] });
 
-test('the playhead is on the last row that has happened', () => {
+test('the playhead is on the last row that has happened', async () => {
   const times = fc.integer({ min: 0, max: 20 });
   const property = fc.property(fc.array(times), times, (offsets, now) => {
     const rows = rowsOf(offsets.map((ms) => line(ms, 'line')));
     expect(indexAt(rows, START_MS + now)).toBe(offsets.filter((ms) => ms <= now).length - 1);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 test('repeated errors show once, and failing requests never hide an exception', () => {

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { ensureChromium } from '../../../scripts/setup/chromium.ts';
 import { ensurePrograms } from '../../../scripts/setup/programs.ts';
 
-export default function setUp() {
-  ensureChromium();
+export default async function setUp() {
+  await ensureChromium();
   ensurePrograms(
     process.platform === 'linux' ? ['ffmpeg', 'Xvfb', 'openbox', 'xdotool'] : ['ffmpeg'],
   );
