@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { buildBaseline } from './scripts/build/baseline.mjs';
-import { writeDeclarations } from './scripts/build/declarations.mjs';
-import { jszipFromSource } from './scripts/build/jszip.mjs';
-import { noteBundledPackages, writeNotices } from './scripts/build/notices.mjs';
-import { buildPageScripts } from './scripts/build/page-scripts.mjs';
-import { writeManagedSchema } from './scripts/build/policy.mjs';
-import { buildViewerTemplate } from './scripts/build/viewer.mjs';
+import { buildBaseline } from './scripts/build/baseline.ts';
+import { writeDeclarations } from './scripts/build/declarations.ts';
+import { jszipFromSource } from './scripts/build/jszip.ts';
+import { managedSchema } from './scripts/build/managed-schema.ts';
+import { noteBundledPackages, writeNotices } from './scripts/build/notices.ts';
+import { buildPageScripts } from './scripts/build/page-scripts.ts';
+import { buildViewerTemplate } from './scripts/build/viewer.ts';
 
 const EXTENSION_DIR = 'dist/extension';
 
@@ -83,18 +83,18 @@ async function writeMessages() {
   await writeFile(join(localeDir, 'messages.json'), JSON.stringify(messages));
 }
 
-/** Every bundle lies two folders below the package's root, as `scripts/host/` does. */
-const buildForNode = (outdir, entryPoints, options) =>
+/** Node runs no TypeScript from `node_modules`. Each bundle lies as deep as `scripts/host/` does. */
+const buildPackage = () =>
   build({
-    entryPoints,
-    outdir,
+    entryPoints: { index: 'scripts/host/index.ts', cli: 'scripts/cli/main.ts' },
+    outdir: 'dist/node',
     bundle: true,
+    splitting: true,
     platform: 'node',
     format: 'esm',
     target: 'node26',
     packages: 'external',
     logLevel: 'warning',
-    ...options,
   });
 
 await rm('dist', { recursive: true, force: true });
@@ -106,21 +106,10 @@ await Promise.all([
   buildViewerTemplate(forChrome),
   writeManifest(),
   writeMessages(),
-  writeManagedSchema(EXTENSION_DIR),
+  writeFile(join(EXTENSION_DIR, 'managed-schema.json'), JSON.stringify(managedSchema(), null, 2)),
   cp('LICENSE', join(EXTENSION_DIR, 'LICENSE')),
   cp('extension/icons', join(EXTENSION_DIR, 'icons'), { recursive: true }),
-  buildForNode('dist/dev', {
-    bench: 'scripts/bench/main.ts',
-    demo: 'scripts/demo/main.ts',
-    package: 'scripts/package.ts',
-    soak: 'scripts/soak/main.ts',
-    screenshots: 'scripts/screenshots.ts',
-  }),
-  buildForNode(
-    'dist/node',
-    { index: 'scripts/host/index.ts', cli: 'scripts/cli/main.ts' },
-    { splitting: true },
-  ),
+  buildPackage(),
   writeDeclarations(),
   buildBaseline(),
 ]);

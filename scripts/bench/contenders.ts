@@ -1,10 +1,10 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { Settings } from '../../extension/settings.ts';
 import { Rig } from '../rig/rig.ts';
 import type { Floor } from './baseline/offscreen.ts';
 import { SCENE_ROUTES, type SceneName } from './scenes.ts';
 
-export const BASELINE_DIR = fileURLToPath(new URL('../../dist/baseline', import.meta.url));
+export const BASELINE_DIR = join(import.meta.dirname, '../../dist/baseline');
 
 export interface Contender {
   extensionDirs?: string[];

@@ -1,4 +1,4 @@
-import strings from '../../extension/options/strings.json';
+import strings from '../../extension/options/strings.json' with { type: 'json' };
 import {
   type NameOf,
   rangeOf,

@@ -11,9 +11,9 @@ const answer =
   (_request, response) =>
     response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 
-/** A tea shop whose checkout fails. The path holds from here and from a bundle in `dist/dev/`. */
+/** A tea shop whose checkout fails. */
 export const SHOP_ROUTES: Routes = {
-  '/': readFileSync(new URL('../../scripts/demo/shop.html', import.meta.url), 'utf8'),
+  '/': readFileSync(new URL('shop.html', import.meta.url), 'utf8'),
   '/api/cart': answer(200, {}),
   '/api/checkout': answer(502, { error: 'The payment provider did not answer.' }),
 };

@@ -18,10 +18,13 @@ async function hasOwnWorker(): Promise<boolean> {
  * attaches to the service worker, which a debugger would keep alive.
  */
 export class ExtensionClient {
-  private constructor(
-    readonly browser: Browser,
-    private readonly session: CDPSession,
-  ) {}
+  readonly browser: Browser;
+  private readonly session: CDPSession;
+
+  private constructor(browser: Browser, session: CDPSession) {
+    this.browser = browser;
+    this.session = session;
+  }
 
   /** The hidden page dies with the extension: connect again after a reload. */
   static async connect(browser: Browser): Promise<ExtensionClient> {

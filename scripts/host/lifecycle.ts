@@ -26,12 +26,19 @@ export class Lifecycle implements BrowserHost {
   private lastUrl?: string;
   private lastArchive?: string;
   private closing?: Promise<string | undefined>;
+  private readonly options: Pick<Options, 'idleMs' | 'headless'>;
+  private readonly supervisor: Supervisor;
+  private readonly releaseStateDir: () => void;
 
   constructor(
-    private readonly options: Pick<Options, 'idleMs' | 'headless'>,
-    private readonly supervisor: Supervisor,
-    private readonly releaseStateDir: () => void,
-  ) {}
+    options: Pick<Options, 'idleMs' | 'headless'>,
+    supervisor: Supervisor,
+    releaseStateDir: () => void,
+  ) {
+    this.options = options;
+    this.supervisor = supervisor;
+    this.releaseStateDir = releaseStateDir;
+  }
 
   run<Result>(work: (page: Page) => Result | Promise<Result>): Promise<Result> {
     return this.call('run', async () => {

@@ -32,11 +32,13 @@ async function collect(client: ExtensionClient, { filename, reportId }: Saved): 
 export class Recorder {
   private readonly enqueue = createQueue();
   private client?: Promise<ExtensionClient>;
+  private readonly page: Page;
+  private readonly settings: Partial<Settings>;
 
-  constructor(
-    private readonly page: Page,
-    private readonly settings: Partial<Settings>,
-  ) {}
+  constructor(page: Page, settings: Partial<Settings>) {
+    this.page = page;
+    this.settings = settings;
+  }
 
   start(): Promise<void> {
     return this.withClient(async (client) => {

@@ -16,11 +16,13 @@ type Step = Extract<HostEventBody, { type: 'failed' }>['step'];
 export class Supervisor {
   burst?: Burst;
   private hasRecorded = false;
+  private readonly options: Pick<Options, 'record' | 'saveOnClose'>;
+  private readonly surroundings: Surroundings;
 
-  constructor(
-    private readonly options: Pick<Options, 'record' | 'saveOnClose'>,
-    private readonly surroundings: Surroundings,
-  ) {}
+  constructor(options: Pick<Options, 'record' | 'saveOnClose'>, surroundings: Surroundings) {
+    this.options = options;
+    this.surroundings = surroundings;
+  }
 
   get canSave(): boolean {
     return this.burst !== undefined && this.hasRecorded;

@@ -24,12 +24,14 @@ export class Rig {
   readonly downloadsDir: string;
   /** A copy of the build, which a rebuild does not disturb and a test of updates may change. */
   readonly extensionDir: string;
+  readonly dir: string;
+  readonly site: Site;
+  private readonly options: RigOptions;
 
-  private constructor(
-    readonly dir: string,
-    readonly site: Site,
-    private readonly options: RigOptions,
-  ) {
+  private constructor(dir: string, site: Site, options: RigOptions) {
+    this.dir = dir;
+    this.site = site;
+    this.options = options;
     this.profileDir = join(dir, 'profile');
     this.downloadsDir = join(dir, 'downloads');
     this.extensionDir = join(dir, 'extension');

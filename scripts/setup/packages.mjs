@@ -1,4 +1,4 @@
-// Runs before anything is installed, so it is plain JavaScript on Node's own modules.
+// Runs before anything is installed. Plain JavaScript, so that an old Node gets npm's clear refusal.
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 

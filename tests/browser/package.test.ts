@@ -88,7 +88,7 @@ describe('the packed package, outside the checkout', () => {
 });
 
 test('the zip for the store has the notices, no key and no development files', async () => {
-  const zipPath = execFileSync(process.execPath, ['dist/dev/package.js']).toString().trim();
+  const zipPath = execFileSync(process.execPath, ['scripts/package.ts']).toString().trim();
   const zip = await JSZip.loadAsync(readFileSync(zipPath));
   const packed = JSON.parse(await zip.file('manifest.json').async('string'));
   expect(packed).toMatchObject({ version: manifest.version, incognito: 'not_allowed' });

@@ -76,6 +76,6 @@ const collect = async (): Promise<string[]> =>
 chrome.runtime.onMessage.addListener(({ type, streamId, floor }, _sender, respond) => {
   const answer =
     type === 'record' ? record(streamId, floor) : type === 'collect' ? collect() : undefined;
-  answer?.then(respond);
+  void answer?.then(respond);
   return answer !== undefined;
 });

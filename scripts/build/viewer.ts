@@ -2,9 +2,10 @@ import { createHash } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { type ChromeOptions, textOf } from './bundles.ts';
 
 /** Only the viewer's own script runs, and only the files beside the page load. */
-const policyFor = (script) =>
+const policyFor = (script: string): string =>
   [
     "default-src 'none'",
     `script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`,
@@ -17,22 +18,21 @@ const policyFor = (script) =>
   ].join('; ');
 
 /** Builds the one page, with its script and styles inside, that becomes each `report.html`. */
-export async function buildViewerTemplate(options) {
+export async function buildViewerTemplate(options: ChromeOptions): Promise<void> {
   const { outputFiles } = await build({
     ...options,
     entryPoints: ['extension/viewer/standalone.tsx'],
     format: 'esm',
     write: false,
   });
-  const output = (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
-  const script = output('.js');
+  const script = textOf(outputFiles, '.js');
   const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policyFor(script)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Afterimage report</title>
-<style>${output('.css')}</style>
+<style>${textOf(outputFiles, '.css')}</style>
 <body>
 <noscript>This page needs JavaScript. report.md, beside it, has the summary.</noscript>
 <div id="root"></div>

@@ -6,7 +6,7 @@ const SOURCE_DIR = 'scripts/bench/baseline';
 const OUT_DIR = 'dist/baseline';
 
 /** The benchmark's usual recorder. It has Afterimage's id and messages, so one client drives both. */
-export async function buildBaseline() {
+export async function buildBaseline(): Promise<void> {
   const entryPoints = ['background', 'offscreen', 'stock-rrweb'].map((name) =>
     join(SOURCE_DIR, `${name}.ts`),
   );

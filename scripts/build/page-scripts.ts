@@ -1,9 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type ChromeOptions, textOf } from './bundles.ts';
 
 /** What rrweb has no option for. `extension/page/replay/rrweb-hooks.ts` has the other half. */
-const RRWEB_PATCHES = [
+const RRWEB_PATCHES: [original: string, patched: string][] = [
   // Lets a change be weighed before rrweb spends time on it.
   ['mutationBuffer.processMutations.bind(mutationBuffer)', 'meterMutations($&)'],
   [
@@ -16,7 +17,7 @@ const RRWEB_PATCHES = [
   ['target.setAttribute("data-rr-is-password", "true");', ';'],
 ];
 
-const patchRrweb = {
+const patchRrweb: Plugin = {
   name: 'patch-rrweb',
   setup(bundler) {
     bundler.onLoad({ filter: /@rrweb[\\/]record[\\/]dist[\\/]record\.js$/ }, async ({ path }) => {
@@ -35,8 +36,8 @@ const patchRrweb = {
  * With every source on the map's ignore list, DevTools attributes a log line to the page's code
  * rather than to our wrapper. The map is inline, as a page may not load the extension's files.
  */
-function withIgnoredSources(code, mapJson) {
-  const map = JSON.parse(mapJson);
+function withIgnoredSources(code: string, mapJson: string): string {
+  const map: { sources: string[] } = JSON.parse(mapJson);
   const ignoreList = map.sources.map((_, index) => index);
   const json = JSON.stringify({ ...map, ignoreList, x_google_ignoreList: ignoreList });
   // Under its real URL, Chrome would file the page's log lines as errors of the extension.
@@ -45,8 +46,8 @@ function withIgnoredSources(code, mapJson) {
 }
 
 /** Content scripts cannot be modules, so each is one self-contained file. */
-export async function buildPageScripts(forChrome) {
-  const optionsFor = (name) => ({
+export async function buildPageScripts(forChrome: ChromeOptions): Promise<void> {
+  const optionsFor = (name: string): BuildOptions => ({
     ...forChrome,
     entryPoints: { [`page/${name}`]: `extension/page/${name}/main.ts` },
     format: 'iife',
@@ -57,9 +58,8 @@ export async function buildPageScripts(forChrome) {
     build(optionsFor('relay')),
     build(optionsFor('replay')),
   ]);
-  const textOf = (ending) => outputFiles.find(({ path }) => path.endsWith(ending)).text;
   await writeFile(
     join(forChrome.outdir, 'page/console.js'),
-    withIgnoredSources(textOf('.js'), textOf('.map')),
+    withIgnoredSources(textOf(outputFiles, '.js'), textOf(outputFiles, '.map')),
   );
 }

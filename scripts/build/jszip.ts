@@ -1,14 +1,15 @@
 import { createRequire } from 'node:module';
+import type { Plugin } from 'esbuild';
 
 const { resolve } = createRequire(import.meta.url);
 
 const CHECKSUM = `const { bstr, buf } = require('crc-32');
 module.exports = (data, crc) => (typeof data === 'string' ? bstr : buf)(data, crc);`;
 
-const exactly = (path) => new RegExp(`^${resolve(path).replace(/\W/g, '\\$&')}$`);
+const exactly = (path: string): RegExp => new RegExp(`^${resolve(path).replace(/\W/g, '\\$&')}$`);
 
 /** An esbuild plugin that takes JSZip's source, and not its ready bundle, whose parts are out of reach. */
-export const jszipFromSource = {
+export const jszipFromSource: Plugin = {
   name: 'jszip-from-source',
   setup(bundler) {
     bundler.onResolve({ filter: /^jszip$/ }, () => ({ path: resolve('jszip') }));
