@@ -2,6 +2,7 @@ import type { Browser, CDPSession, Page } from 'puppeteer-core';
 import { type Answer, type Request, type Results, unwrap } from '../../extension/protocol.ts';
 import type { Settings } from '../../extension/settings.ts';
 import { EXTENSION_ID, extensionUrl } from './extension.ts';
+import { isContent } from './targets.ts';
 import { waitFor } from './wait.ts';
 import { dismissWelcome } from './welcome.ts';
 
@@ -86,7 +87,9 @@ export class ExtensionClient {
     if (!extension) throw new Error('The extension is not loaded.');
     await page.bringToFront();
     await page.triggerExtensionAction(extension);
-    const popup = await this.browser.waitForTarget((t) => t.url() === extensionUrl('popup.html'));
+    const popup = await this.browser.waitForTarget(
+      (target) => isContent(target) && target.url() === extensionUrl('popup.html'),
+    );
     return popup.asPage();
   }
 

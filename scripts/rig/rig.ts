@@ -6,6 +6,7 @@ import type { Status } from '../../extension/protocol.ts';
 import { ExtensionClient } from '../host/client.ts';
 import { EXTENSION_DIR, extensionUrl } from '../host/extension.ts';
 import { type LaunchOptions, launchBrowser } from '../host/launch.ts';
+import { isContent } from '../host/targets.ts';
 import { waitFor } from '../host/wait.ts';
 import { CLOCK_PAGE } from './clock.ts';
 import { type Routes, type Site, serve } from './server.ts';
@@ -82,6 +83,7 @@ export class Rig {
     return waitFor(file, () =>
       this.browser
         .targets()
+        .filter(isContent)
         .findLast(
           (target) => target.url().startsWith(extensionUrl('')) && target.url().endsWith(file),
         ),

@@ -6,5 +6,6 @@ const modifiedAtMs = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeM
 
 if (modifiedAtMs('node_modules/.package-lock.json') < modifiedAtMs('package-lock.json')) {
   // To stderr, because the last line of stdout is the result of `npm start`.
-  execSync('npm ci --include=dev --ignore-scripts', { stdio: ['ignore', 2, 2] });
+  // The level is named, as `npm run --silent` would pass its own on and hide why an install fails.
+  execSync('npm ci --include=dev --ignore-scripts --loglevel=error', { stdio: ['ignore', 2, 2] });
 }

@@ -4,6 +4,7 @@ import JSZip from 'jszip';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { MAX_ZIP_BYTES } from '../../persistence/archive/unzip.ts';
 import { extensionUrl } from '../../scripts/host/extension.ts';
+import { isContent } from '../../scripts/host/targets.ts';
 import { waitFor } from '../../scripts/host/wait.ts';
 import { Rig } from '../../scripts/rig/rig.ts';
 import { sampleReport } from '../support/sample-report.ts';
@@ -147,7 +148,9 @@ test("the popup's links lead to the report just saved, and to the list", async (
     const href = await popup.$eval(`a::-p-text(${text})`, (link) => link.href);
     // The new tab closes the popup, so the click must not be waited for.
     await popup.$eval(`a::-p-text(${text})`, (link) => void setTimeout(() => link.click()));
-    const target = await rig.browser.waitForTarget((t) => !earlier.has(t) && t.url() === href);
+    const target = await rig.browser.waitForTarget(
+      (t) => isContent(t) && !earlier.has(t) && t.url() === href,
+    );
     const page = await target.page();
     onTestFinished(() => page.close());
     await expect.poll(() => popup.isClosed()).toBe(true);

@@ -7,6 +7,7 @@ import { SETTING_NAMES } from '../../extension/settings.ts';
 import { ExtensionClient } from '../../scripts/host/client.ts';
 import { extensionUrl } from '../../scripts/host/extension.ts';
 import { launchBrowser } from '../../scripts/host/launch.ts';
+import { isContent } from '../../scripts/host/targets.ts';
 import { seriousViolations } from './support/axe.ts';
 import { setPolicy } from './support/policy.ts';
 
@@ -53,7 +54,9 @@ afterAll(async () => {
 describe('the welcome', () => {
   test('opens on first install, with the steps, the real shortcut and what stays private', async () => {
     browser = await launch('person');
-    const target = await browser.waitForTarget((t) => t.url() === extensionUrl('welcome.html'));
+    const target = await browser.waitForTarget(
+      (t) => isContent(t) && t.url() === extensionUrl('welcome.html'),
+    );
     page = await target.page();
     await page.waitForSelector('main');
     expect(await textOf('main')).toMatch(/Pin it.*Start.*Save.*Shift\+Y.*What stays private/);

@@ -61,7 +61,9 @@ export async function waitUntilStored(page) {
     for (let frame = 0; frame < 30; frame++) await new Promise(requestAnimationFrame);
     return Date.now();
   });
-  const hidden = await page.browser().waitForTarget((t) => t.url().endsWith('/manifest.json'));
+  const hidden = await page
+    .browser()
+    .waitForTarget((t) => t.type() === 'other' && t.url().endsWith('/manifest.json'));
   const session = await hidden.createCDPSession();
   const expression = `(async () => {
     const status = () => chrome.runtime.sendMessage({ type: 'GET_STATUS' });
