@@ -11,6 +11,7 @@ export async function ensureChromium(): Promise<void> {
   if (!existsSync(downloadedPath)) {
     if (installWithApt(['chromium', 'fonts-liberation'])) return;
     try {
+      // It uses our `yauzl` where there is no `unzip`, and our `proxy-agent` behind a proxy.
       execSync('npx puppeteer browsers install chrome', { stdio: ['ignore', 2, 2] });
     } catch {
       throw missingChromiumError();

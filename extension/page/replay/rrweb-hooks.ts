@@ -1,5 +1,5 @@
 /**
- * rrweb has no option for these, so `scripts/build/page-scripts.mjs` makes it call them.
+ * rrweb has no option for these, so `scripts/build/page-scripts.ts` makes it call them.
  */
 interface Run {
   signal: AbortSignal;
