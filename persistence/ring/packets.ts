@@ -32,7 +32,7 @@ export function writeRecords(records: PacketRecord[]): Blob {
 
 /** Stops at the first record that is torn or makes no sense. */
 export function* readRecords(bytes: ArrayBuffer): Generator<PacketRecord> {
-  for (let at = 0; at + HEAD_BYTES <= bytes.byteLength; ) {
+  for (let at = 0; at + HEAD_BYTES <= bytes.byteLength;) {
     const head = new DataView(bytes, at, HEAD_BYTES);
     const kind = KINDS[head.getUint8(0)];
     const size = head.getUint32(SIZE_AT);

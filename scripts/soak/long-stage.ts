@@ -40,7 +40,7 @@ async function sampleWhileRecording(
   const startMs = Date.now();
   const samples: Sample[] = [];
   await rig.page.evaluate(CHATTER);
-  for (let minute = 0; minute < minutes; ) {
+  for (let minute = 0; minute < minutes;) {
     if (minute >= minutes - IDLE_MINUTES - SAMPLE_MS / 60_000)
       await rig.page.evaluate('clearInterval(chatter)');
     await sleep(SAMPLE_MS);

@@ -122,7 +122,7 @@ test('each frame step shows another frame, however long a frame holds', async ()
   await clickText(page, '.row', 'Pay now');
   await expect.poll(shown).toBeGreaterThan(3);
   // The sample has ten frames a second, and none between 1.9 and 3 s.
-  for (let seconds = await shown(); seconds > 2; ) {
+  for (let seconds = await shown(); seconds > 2;) {
     seconds -= seconds > 3.05 ? 0.1 : 1.1;
     await page.keyboard.press(',');
     await expect.poll(shown).toBeCloseTo(seconds);
